@@ -1,0 +1,1 @@
+"""The only package that composes the write pipeline."""

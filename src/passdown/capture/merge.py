@@ -1,0 +1,142 @@
+"""Putting entries into a session's logs, around whatever the user has edited or deleted."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from passdown import config, git
+from passdown.extract.scrub import Scrubber
+from passdown.ledger import Ledger
+from passdown.logs.document import Document
+from passdown.logs.session import SessionLog, untouched
+from passdown.model import Entry, digest, fingerprint
+from passdown.project import Project
+from passdown.redact import Redactor
+from passdown.transcripts.session import Session
+
+
+@dataclass
+class Result:
+    transcript: str
+    session: str = ""
+    status: str = "unchanged"  # or written, updated, empty, failed
+    log: str = ""
+    added: list[Entry] = field(default_factory=list)
+    skipped: int = 0
+    error: str = ""
+    preview: str = ""
+
+
+class Merge:
+    def __init__(
+        self, project: Project, book: Ledger, session: Session, *, redo: bool = False
+    ) -> None:
+        self.project, self.book, self.session, self.redo = project, book, session, redo
+        self.known = book.get(session.id)
+        self.scrub = Scrubber(project, session.cwd, Redactor(config.load(project).redact))
+        started = (
+            session.started or datetime.fromtimestamp(os.path.getmtime(session.path)).astimezone()
+        )
+        self.log = SessionLog(project, session.id, started, self.scrub.redact, self.known.log)
+        self.existed = bool(self.log.documents)
+        self.editable = self.log.editable(even_tracked=redo)
+        self.added: list[Entry] = []
+
+    def deleted(self) -> dict[str, tuple[str, str, str]]:
+        """What we wrote and is no longer there: the kind, source and slot of each id."""
+        present = {entry.id for entry in self.log.entries()}
+        return {k: v for k, v in self.book.written(self.session.id).items() if k not in present}
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        deleted, forgotten = self.deleted(), self.book.forgotten()
+        present = {entry.id for entry in self.log.entries()}
+        closed = {slot for _, _, slot in deleted.values()} - {""}
+        # A rule or a model could put a forgotten text in other words, so its record is out too.
+        new = [
+            entry
+            for entry in entries
+            if entry.id not in present
+            and entry.id not in deleted
+            and fingerprint(entry) not in forgotten
+            and (entry.origin == "stated" or digest(entry.source) not in forgotten)
+            and (entry.origin == "stated" or _slot(entry) not in closed)
+        ]
+        news = [entry for entry in new if entry.origin != "facts"]
+        if self.known.log and not self.existed and not news:
+            return  # the user deleted the log, and nothing was learnt since
+        if new := [entry for entry in new if self._take_slot(entry)]:
+            self._target().add(new)
+            self.added += new
+
+    def _take_slot(self, entry: Entry) -> bool:
+        """A session has one summary and one list each of files and commits: the latest."""
+        if not (slot := _slot(entry)):
+            return True
+        holders = [other for other in self.log.entries() if _slot(other) == slot]
+        if not all(untouched(other, self.session.id) for other in holders):
+            return entry.origin == "stated"
+        rank = ("facts", "model", "stated").index
+        if any(rank(other.origin) > rank(entry.origin) for other in holders if other.origin):
+            return False
+        entry.links += [("replaces", other.id) for other in self.withdraw(holders)]
+        return True
+
+    def withdraw(self, entries: list[Entry]) -> list[Entry]:
+        """Take entries of ours out. Returns those in logs that may not be edited."""
+        ids = {entry.id for entry in entries}
+        for document in self.editable:
+            going = [entry for entry in document.log.entries if entry.id in ids]
+            document.remove(going)
+            for entry in going:
+                self.book.withdrew(self.session.id, entry.id)
+        return [entry for entry in self.log.entries() if entry.id in ids]
+
+    def _target(self) -> Document:
+        if not self.editable or self.editable[-1] is not self.log.documents[-1]:
+            meta = {
+                "agent": self.session.agent,
+                "author": git.author(self.project),
+                "branch": self.session.branch,
+            }
+            self.editable.append(self.log.start_file(meta))
+        return self.editable[-1]
+
+    def conclude(self, outcome: str, evidence: str) -> None:
+        """Set the outcome, unless the user has set another."""
+        if not self.log.documents or (self.log.documents[-1] not in self.editable):
+            return
+        document = self.log.documents[-1]
+
+        def verdict() -> int:
+            return digest(*(document.log.meta.get(key, "") for key in ("outcome", "evidence")))
+
+        if not os.path.exists(document.path) or verdict() == self.known.verdict:
+            document.set_meta("outcome", outcome)
+            document.set_meta("evidence", evidence)
+            self.known.verdict = verdict()
+
+    def finish(self, *, dry_run: bool = False) -> Result:
+        """Save the logs, and only then the ledger: a crash between the two repeats nothing."""
+        result = Result(
+            self.session.path, self.session.id, added=self.added, skipped=self.session.skipped
+        )
+        if self.log.documents:
+            result.log = self.project.relative(self.log.documents[-1].path)
+            result.preview = "\n".join(document.text for document in self.log.documents)
+            self.known.log = self.known.log or os.path.basename(self.log.documents[0].path)
+        if self.log.changed():
+            result.status = "updated" if self.existed else "written"
+        elif not self.known.log:
+            result.status = "empty"
+        if not dry_run:
+            self.log.save()
+        for entry in self.log.entries():
+            if entry.origin:
+                self.book.wrote(self.session.id, entry, _slot(entry))
+        self.book.put(self.known)
+        return result
+
+
+def _slot(entry: Entry) -> str:
+    return "summary" if entry.kind == "summary" else entry.source if entry.origin == "facts" else ""

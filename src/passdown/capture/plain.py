@@ -1,0 +1,86 @@
+"""The model-free capture: a transcript becomes a log, and a grown transcript adds to it."""
+
+import os
+
+from passdown import files, ledger
+from passdown.capture.merge import Merge, Result
+from passdown.errors import PassdownError
+from passdown.extract.draft import Draft, draft
+from passdown.ledger import Captured
+from passdown.project import Project
+from passdown.transcripts import find
+from passdown.transcripts.formats import open_session
+from passdown.transcripts.session import Session
+
+
+def capture(
+    project: Project, path: str, *, redo: bool = False, restore: bool = False, dry_run: bool = False
+) -> Result:
+    """Write or extend a transcript's model-free log."""
+    path = os.path.abspath(path)
+    with ledger.opened(project, commit=not dry_run) as book:
+        size = _size(path)
+        session = open_session(path)
+        merge = Merge(project, book, session, redo=redo)
+        known = merge.known
+        if restore:
+            for entry_id in merge.deleted():
+                book.withdrew(session.id, entry_id)
+            known.log = known.log if merge.existed else ""
+        if (known.size, known.transcript) != (size, path) or redo or restore:
+            events = book.claim(session.id, session.events)
+            made = draft(
+                session.id, events, merge.scrub, again=restore or (redo and known.modelled_size < 0)
+            )
+            if made.worth_a_log and not _adopted(merge):
+                _merge_draft(merge, made)
+            known.size, known.transcript = size, path
+        return merge.finish(dry_run=dry_run)
+
+
+def _merge_draft(merge: Merge, made: Draft) -> None:
+    if merge.redo:  # a guess from a record whose earlier guess was edited or deleted stays out
+        handled = {source for _, source, _ in merge.deleted().values()}
+        handled |= {entry.source for entry in merge.log.entries()}
+        made.entries = [e for e in made.entries if e.origin != "rules" or e.source not in handled]
+    merge.add(made.entries)
+    if merge.added or made.outcome_stated or merge.known.modelled_size < 0:
+        merge.conclude(made.outcome, made.evidence)
+
+
+def _adopted(merge: Merge) -> bool:
+    """A log that the ledger lost track of, but which is newer than its transcript, is complete."""
+    if merge.known.log or not merge.existed or merge.redo:
+        return False
+    written = max(os.path.getmtime(document.path) for document in merge.log.documents)
+    return written > os.path.getmtime(merge.session.path) + 60
+
+
+def _size(path: str) -> int:
+    return int(files.signature(path).partition(":")[0] or -2)
+
+
+def own_transcripts(project: Project) -> list[Session]:
+    """This project's sessions in the agents' usual folders, oldest first."""
+    found = []
+    for path, _ in find.everywhere():
+        try:
+            session = open_session(path)
+        except (PassdownError, OSError):
+            continue
+        if project.owns(session.cwd):
+            found.append(session)
+    # A fork starts when its parent did, and is written later.
+    return sorted(
+        found, key=lambda s: (s.started.timestamp() if s.started else 0, os.path.getmtime(s.path))
+    )
+
+
+def is_captured(known: Captured, session: Session) -> bool:
+    return known.size == _size(session.path)
+
+
+def uncaptured(project: Project) -> list[Session]:
+    sessions = own_transcripts(project)
+    with ledger.opened(project) as book:
+        return [session for session in sessions if not is_captured(book.get(session.id), session)]

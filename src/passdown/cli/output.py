@@ -1,0 +1,76 @@
+"""Printing: JSON, plain text in a pipe, and colour in a terminal."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+
+from passdown.model import Entry, as_json
+from passdown.recall import wording
+from passdown.text import one_line, shorten
+
+json_option = click.option("--json", "use_json", is_flag=True, help="Print JSON.")
+# For commands that take free text, in which `--dryrun` or `-e` is no option.
+FREE_TEXT = {"ignore_unknown_options": True}
+
+_COLOURS = {"decision": "blue", "gotcha": "red", "question": "yellow", "next": "green"}
+
+
+def interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def paint(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
+    if os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+        return text
+    return click.style(text, fg=colour, bold=bold or None, dim=dim or None)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def warn(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def entry_text(entry: Entry, *, whole: bool = False) -> str:
+    text, detail = (
+        part.replace("\n", "\n  ") if whole else shorten(one_line(part), 600)
+        for part in (entry.text, entry.detail)
+    )
+    marks = [*(f"[{tag}]" for tag in entry.tags), *(f"({flag})" for flag in wording.flags(entry))]
+    about = " ".join([entry.date, *marks, *(["(pinned)"] if entry.pinned else [])])
+    kind = paint(entry.kind, _COLOURS.get(entry.kind, "cyan"))
+    lines = [f"{paint(entry.id, bold=True)} {kind} {paint(about, dim=True)}", text]
+    if entry.detail:
+        lines.append(f"{paint(wording.detail_label(entry) + ':', bold=True)} {detail}")
+    return "\n  ".join(lines)
+
+
+def print_entries(entries: Sequence[Entry], use_json: bool, nothing: str) -> None:
+    if use_json:
+        print_json([as_json(entry) for entry in entries])
+    elif entries:
+        click.echo("\n\n".join(map(entry_text, entries)))
+    else:
+        warn(nothing)
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A table in a terminal, and tab-separated lines in a pipe."""
+    cells = [[one_line(str(cell)) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        click.echo("\n".join("\t".join(row) for row in [columns, *cells]))
+        return
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console(color_system=None if os.environ.get("NO_COLOR") else "auto").print(table)

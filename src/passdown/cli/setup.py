@@ -1,0 +1,100 @@
+"""`init` and `uninstall`."""
+
+import os
+
+import click
+
+from passdown import config, git
+from passdown.capture import plain
+from passdown.cli import output
+from passdown.cli.capture import capture_all, report
+from passdown.errors import PassdownError
+from passdown.install import doctor, setup
+from passdown.install.agents import AGENTS
+from passdown.install.settings import hook_command
+from passdown.project import Project, find
+from passdown.text import count
+
+
+@click.command()
+@click.option("--yes", is_flag=True, help="Take the defaults and capture past sessions.")
+@click.option(
+    "--overlay",
+    type=click.Choice(["hook", "file"]),
+    help="Deliver the overlay by hook (the default) or as a rules file.",
+)
+@click.option(
+    "--agent",
+    "agents",
+    type=click.Choice(list(AGENTS)),
+    multiple=True,
+    help="The agent to set up, claude by default; may be repeated.",
+)
+@click.option("--user", is_flag=True, help="Put the hooks in your user settings.")
+@click.option("--share", is_flag=True, help="Let git see the logs, for a team.")
+@click.option("--dry-run", is_flag=True, help="Say what would be done.")
+def init(
+    yes: bool, overlay: str | None, agents: tuple[str, ...], user: bool, share: bool, dry_run: bool
+) -> None:
+    """Enable this project, and install the hooks and /log. Running it again keeps your choices.
+
+    \b
+    Example: passdown init --yes
+    """
+    project = find()
+    before = setup.chosen(project)
+    had = before.agents if project.enabled() or not agents else []
+    options = setup.Options(
+        writer=before.writer,
+        overlay=overlay or before.overlay,
+        agents=list(dict.fromkeys([*had, *agents])),
+        user=user or before.user,
+        share=share or before.share,
+    )
+    steps = setup.plan(project, options)
+    click.echo(f"{'Would set' if dry_run else 'Setting'} up {project.root}")
+    for said, action in steps:
+        if action and not dry_run:
+            action()
+        click.echo(f"  {said}")
+    if dry_run:
+        return
+    _offer_capture(project, yes)
+    if failure := doctor.probe(project, hook_command(), "SessionStart"):
+        raise PassdownError(
+            f"The installed hook fails: {failure}. Install passdown with pipx, uv or in a "
+            "virtual environment, then run `passdown init` again."
+        )
+    click.echo("The hook ran and answered. Your next session will leave a log.")
+
+
+def _offer_capture(project: Project, yes: bool) -> None:
+    if not (past := plain.uncaptured(project)):
+        return
+    found = f"Found {count(len(past), 'past session')}."
+    if yes or (output.interactive() and click.confirm(f"{found} Write their logs now?", True)):
+        report(capture_all(project, [session.path for session in past]))
+    else:
+        click.echo(f"{found} `passdown capture` writes their logs.")
+
+
+@click.command()
+def uninstall() -> None:
+    """Take out what `init` put in. Logs stay.
+
+    \b
+    Example: passdown uninstall
+    """
+    project = find()
+    done = setup.uninstall(project)
+    click.echo("\n".join(done) or "passdown is not set up in this project.")
+    if done and os.path.isdir(memory := config.memory_dir(project)):
+        seen = (
+            project.git_dir
+            and not git.tracked(project, memory)
+            and not git.ignored(project, memory)
+        )
+        click.echo(
+            f"The logs stay in {project.relative(memory)}/"
+            + (", which git now sees as untracked" if seen else "")
+        )

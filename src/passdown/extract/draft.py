@@ -1,0 +1,96 @@
+"""One pass over a session that yields everything a model-free log holds."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from passdown.extract import stated
+from passdown.extract.facts import Facts
+from passdown.extract.prose import Echoes
+from passdown.extract.rules import Rules
+from passdown.extract.scrub import Scrubber
+from passdown.logs.document import storable
+from passdown.model import Entry, captured_id
+from passdown.text import gist
+from passdown.transcripts.session import Event
+
+_READS_MEMORY = re.compile(r"passdown|memory|(?:CLAUDE|AGENTS|GEMINI|FUTURE)\.md")
+
+
+@dataclass
+class Draft:
+    entries: list[Entry] = field(default_factory=list)
+    outcome: str = "unknown"
+    evidence: str = ""
+    outcome_stated: bool = False
+    touched: list[str] = field(default_factory=list)
+    worth_a_log: bool = False
+
+
+def is_echo_source(event: Event) -> bool:
+    """Whether an event may hold stored entries coming back."""
+    looked = event.kind in ("command", "tool") and _READS_MEMORY.search(event.target)
+    return event.kind == "injected" or event.denied or bool(looked)
+
+
+def draft(session: str, events: Iterable[Event], scrub: Scrubber, *, again: bool = False) -> Draft:
+    """Rules guess only from records that no capture has read, unless `again`."""
+    echoes, result = Echoes(), Draft()
+    facts, rules = Facts(scrub, echoes), Rules(scrub, echoes)
+    said: dict[tuple[str, str], Entry] = {}
+    for event in events:
+        event.fresh |= again
+        if event.kind in ("prompt", "answer"):
+            scrub.redact.learn(event.text)
+        if is_echo_source(event):
+            # A compaction summary retells this session, so the agent may well state it later.
+            if not event.text.startswith("This session is being continued"):
+                echoes.hear(event.text)
+        elif event.kind in ("prompt", "reply") and stated.MAY_STATE.search(event.text):
+            entries, outcome = stated.read(scrub(event.text))
+            for entry in entries:
+                if (
+                    not (echoes.holds(entry.text) and echoes.holds(entry.detail or entry.text))
+                    or entry.links
+                ):
+                    _keep(said, entry.but(origin="stated", source=event.id), session, scrub)
+            if outcome and not event.subagent:
+                (result.outcome, result.evidence), result.outcome_stated = outcome, True
+        elif event.kind == "edit" and not event.subagent:
+            result.outcome_stated = False  # the work went on
+        facts.see(event)
+        rules.see(event)
+    result.touched = facts.files()
+    result.worth_a_log = bool(facts.calls or said or result.outcome_stated)
+    if not result.outcome_stated:
+        result.outcome, result.evidence = facts.outcome()
+    kept = list(said.values())
+    summarised = any(entry.kind == "summary" for entry in kept)
+    known = [entry for entry in facts.entries() if not (summarised and entry.kind == "summary")]
+    for entry in kept + rules.entries(kept) + known:
+        result.entries.append(finish(entry, session, scrub, result.touched))
+    return result
+
+
+def finish(entry: Entry, session: str, scrub: Scrubber, touched: list[str]) -> Entry:
+    """Give an entry its stored form, the files that it cites, and its id."""
+    entry = storable(entry, scrub.redact)
+    if entry.origin != "facts" and entry.kind != "summary":
+        cited = scrub.cited(f"{entry.text} {entry.detail}", touched)
+        entry.files = list(dict.fromkeys(entry.files + cited))
+    entry.id = captured_id(entry, session)
+    return entry
+
+
+def _keep(said: dict[tuple[str, str], Entry], entry: Entry, session: str, scrub: Scrubber) -> None:
+    """A line that is stated again counts once; with another fix or reason, it replaces the first."""
+    key = (entry.kind, "" if entry.kind == "summary" else gist(entry.text))
+    earlier = said.get(key)
+    if earlier and entry.kind != "summary":
+        if not entry.detail or gist(entry.detail) == gist(earlier.detail):
+            return
+        name = captured_id(storable(earlier, scrub.redact), session)
+        said[entry.kind, name] = earlier
+        entry.links.append(("replaces", name))
+        del said[key]
+    said[key] = entry

@@ -1,0 +1,57 @@
+"""The parts of a message that are its author's own words."""
+
+import re
+from collections.abc import Iterator
+
+from passdown.logs import line as grammar
+from passdown.text import gist
+
+BULLET = re.compile(r"\s*(?:[-*+•] +|\d+[.)] +)?")
+_FENCE = re.compile(r"\s*(?:[-*+] +)?(```+|~~~+)(?!.*`)")
+_FRAME = re.compile(r"<(passdown[\w-]*|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
+_CITED_ID = re.compile(rf"(?:<!--\s*|[\[(]){grammar.ID}\b")
+_SENTENCE = re.compile(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|vs\.|.)+?(?:[.!?][*\"')]*(?=\s|$)|[。！？]|$)")
+_ECHO_CHARACTERS = 4_000_000
+
+
+def own_lines(text: str) -> Iterator[str]:
+    """Each line, blank where it is code, a quotation or a copy of a stored entry."""
+    fence = ""
+    for line in _FRAME.sub("", text).split("\n"):
+        if mark := _FENCE.match(line):
+            fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
+        quoted = mark or fence or line.lstrip().startswith(">") or _CITED_ID.search(line)
+        yield "" if quoted else line
+
+
+def sentences(text: str) -> list[str]:
+    """A message's running prose, without headings, tables and stated lines."""
+    found = []
+    for line in own_lines(text):
+        line = BULLET.sub("", line, count=1).strip()
+        if not line.startswith(("#", "|")) and not grammar.labelled(line) and len(line) < 4000:
+            plain = re.sub(r"\[([^\[\]]+)\]\([^()]+\)", r"\1", line.replace("**", ""))
+            found += [sentence.strip() for sentence in _SENTENCE.findall(plain)]
+    return [sentence for sentence in found if re.search(r"\w", sentence)]
+
+
+class Echoes:
+    """What the session was told by hooks and instruction files, which is not news if repeated."""
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+        self._told = " "
+
+    def hear(self, text: str) -> None:
+        if (key := hash(text)) not in self._seen:
+            self._seen.add(key)
+            self._told = f"{self._told[-_ECHO_CHARACTERS:]}{gist(text[:200_000])} "
+
+    def holds(self, text: str) -> bool:
+        return f" {gist(text)} " in self._told
+
+    def resembles(self, text: str) -> bool:
+        """Whether a fair part of the text is copied, in runs of four words."""
+        words = gist(text).split()
+        runs = [" ".join(words[n : n + 4]) for n in range(0, max(1, len(words) - 3), 2)]
+        return 3 * sum(f" {run} " in self._told for run in runs) >= len(runs)

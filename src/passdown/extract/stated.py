@@ -1,0 +1,84 @@
+"""Lines that the agent or the user stated for the log, and whole logs written for `/log`."""
+
+import re
+from collections.abc import Iterator
+
+from passdown.extract.prose import BULLET, own_lines
+from passdown.logs import line as grammar
+from passdown.logs import reader
+from passdown.model import OUTCOMES, Entry
+
+# A cheap test on the raw message, so that most are never redacted or parsed.
+MAY_STATE = re.compile(
+    r"(?im)^[^\w\n]{0,12}(?:\d+\W+)?_*(?:session log|decision|gotcha|open q|next|outcome|res|ret|key c|process n)"
+)
+_HEADING = re.compile(r"(?i)[#*\s]*session log\b[\W\d]*$")
+_PLACEHOLDER = re.compile(r"(?i)<[\w ,'-]+>|\W*|\W*(?:none|n/a|nothing|tbd)\W*")
+_NARRATION = re.compile(r"(?i)(?:let me|let's|i'll|i will|i'm going to)\b|.*:$")
+
+
+def read(message: str) -> tuple[list[Entry], tuple[str, str] | None]:
+    """A redacted message's entries, and its outcome with evidence if it states one."""
+    lines = list(own_lines(message))
+    cut = next((n for n, line in enumerate(lines) if _HEADING.match(line)), len(lines))
+    entries, outcome = [], None
+    for number, line in _labelled(lines):
+        if grammar.labelled(line) == "outcome":
+            outcome = _outcome(line) or outcome
+            lines[number] = ""
+        elif number < cut and _is_whole(entry := grammar.parse(line)):
+            entries.append(entry)
+    if cut < len(lines):
+        entries += _whole_log(lines[cut + 1 :])
+    return [entry for entry in entries if not _PLACEHOLDER.fullmatch(entry.text)], outcome
+
+
+def _labelled(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each labelled line, joined with a `Fix:` or `Rationale:` that was put on the next."""
+    for number, line in enumerate(lines):
+        if line.startswith(("    ", "\t")) and not BULLET.match(line)[0].strip():  # type: ignore[index]
+            continue  # an indented code block
+        line = BULLET.sub("", line, count=1).strip()
+        if re.fullmatch(r"`[^`]+`|\*\*[^*]+\*\*", line):
+            line = line.strip("`*")
+        if grammar.labelled(line):
+            for more in lines[number + 1 : number + 3]:
+                if not re.match(r"(?i)\W*(?:symptom|fix|rationale|evidence|answer)\W*:", more):
+                    break
+                line += "\n" + more.strip().removeprefix("-- ")
+            yield number, line
+
+
+def _is_whole(entry: Entry) -> bool:
+    if entry.kind == "context":  # a link to no id is just a sentence that begins "Resolves:"
+        return not grammar.labelled(entry.text)
+    return not (entry.kind == "next" and _NARRATION.match(entry.text))
+
+
+def _outcome(line: str) -> tuple[str, str] | None:
+    text, evidence, _ = grammar.fields(line.partition(":")[2])
+    text = text.strip("*`_ ")
+    for name in OUTCOMES:
+        if text.lower().replace(" ", "-").startswith(name):
+            evidence = evidence or text[len(name) :].strip("*`_ .,:;—–-")
+            return (name, evidence) if evidence or name != "done" else None
+    return None
+
+
+def _whole_log(lines: list[str]) -> list[Entry]:
+    log = reader.parse("\n".join(["# Session Log", *lines]))
+    sections = [s for top in log.outline.children for s in (top, *top.children)][1:]
+    # What comes before the first section or after the last list is the agent's chat.
+    first = min((section.line for section in sections), default=0)
+    listed = [b.last_line for s in sections for b in s.blocks if b.form == "item"]
+    chat = {
+        block.line
+        for section in sections[-1:]
+        for block in section.blocks
+        if listed and section.line < max(listed) < block.line
+    }
+    return [
+        Entry(kind=e.kind, text=e.text, detail=e.detail, tags=e.tags, links=e.links)
+        for e in log.entries
+        if e.kind != "context" or e.links or (0 < first < e.line and e.line not in chat)
+    ]

@@ -1,0 +1,68 @@
+"""The start hook: catch up on missed sessions, then hand over the overlay and any errors."""
+
+import time
+
+from passdown import config, files, jobs, journal
+from passdown.errors import describe
+from passdown.hooks.call import Answer, Call
+from passdown.index import sync
+from passdown.project import Project
+from passdown.recall import overlay
+from passdown.transcripts import find
+
+CAPTURE_SECONDS = 2.0
+INDEX_SECONDS = 1.5
+
+
+def begin(call: Call, answer: Answer) -> None:
+    project, probe = call.project, "passdown_probe" in call.payload
+    for step in (_deliver,) if probe else (_catch_up, _deliver):
+        try:
+            step(call, answer)
+        except Exception as error:
+            answer.messages.append(describe(error))
+            journal.fail(project, "SessionStart hook", error)
+    if not probe and (errors := journal.take_unseen(project)):
+        more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+        answer.messages = [f"{errors[-1]}{more} See `passdown doctor`."]
+
+
+def _catch_up(call: Call, answer: Answer) -> None:
+    project, now = call.project, time.time()
+    mark = project.state("swept.json")
+    swept = files.load_state(mark)
+    since = project.choices().get("since", now)
+    # File times are coarse, so each sweep overlaps the last and remembers what it saw there.
+    recent = {
+        path: info.st_size
+        for path, info in find.everywhere(max(since, min(now, swept.get("time", 0))) - 2)
+        if info.st_mtime >= since - 0.05
+    }
+    seen = swept.get("sizes", {})
+    for path, size in recent.items():
+        if seen.get(path) != size and _may_be_ours(project, path):
+            jobs.add(project, path, ours=False)
+    files.save_state(mark, {"time": now, "sizes": recent})
+    if jobs.pending(project) or jobs.pending(project, jobs.RETRY):
+        jobs.start_worker(project)
+        jobs.wait(project, CAPTURE_SECONDS)
+
+
+def _may_be_ours(project: Project, path: str) -> bool:
+    """A glance that spares starting the worker for other projects' sessions. It has the last word."""
+    folder = find.folder_named_in(path)
+    return not folder or project.owns(folder)
+
+
+def _deliver(call: Call, answer: Answer) -> None:
+    project, began = call.project, time.monotonic()
+    request = overlay.Request(budget=config.load(project).budget)
+    if project.choices().get("overlay") == "file":
+        from passdown.recall import publish
+
+        publish.write(project, publish.rules_file(project), request, INDEX_SECONDS)
+    else:
+        made = sync.read(project, lambda db: overlay.compose(db, project, request), INDEX_SECONDS)
+        answer.context += [made.text] if made.text else []
+    if time.monotonic() - began > INDEX_SECONDS:  # the worker indexes what is left
+        jobs.start_worker(project)

@@ -1,0 +1,83 @@
+"""Reading changed logs into the index."""
+
+import json
+import os
+import sqlite3
+import time
+
+from passdown import config, folders
+from passdown.index import status, store, terms
+from passdown.logs import reader
+from passdown.model import Entry, fingerprint
+from passdown.project import Project
+
+_COLUMNS = (
+    "log",
+    "fingerprint",
+    "repeats",
+    *store.PLAIN,
+    *store.NUMBERS,
+    *store.FLAGS,
+    *store.LISTS,
+)
+_INSERT = f"INSERT INTO entries({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+
+
+def update(
+    db: sqlite3.Connection, project: Project, found: dict[str, str], deadline: float
+) -> None:
+    """Make the index match `found` in one transaction, as far as the deadline allows."""
+    if db.execute("PRAGMA user_version").fetchone()[0] != store.VERSION:
+        from passdown.index import schema
+
+        if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise sqlite3.DatabaseError("the index is half made or of another schema")
+        schema.create(db)
+    db.execute("BEGIN IMMEDIATE")
+    known = {row["file"]: row for row in db.execute("SELECT number, file, signature FROM logs")}
+    for file in known.keys() - found.keys():
+        _remove(db, known[file]["number"])
+    changed = [
+        file for file in found if file not in known or known[file]["signature"] != found[file]
+    ]
+    deadline = max(deadline, time.monotonic() + 0.3)
+    for file in sorted(changed, key=os.path.basename, reverse=True):
+        if time.monotonic() > deadline:
+            break
+        if file in known:
+            _remove(db, known[file]["number"])
+        _add(db, project, file, found[file])
+    status.settle(db)
+    db.execute("COMMIT")
+
+
+def _remove(db: sqlite3.Connection, log: int) -> None:
+    its = "(SELECT number FROM entries WHERE log = ?)"
+    db.execute(f"DELETE FROM words WHERE rowid IN {its}", (log,))
+    db.execute(f"DELETE FROM cites WHERE entry IN {its}", (log,))
+    db.execute("DELETE FROM entries WHERE log = ?", (log,))
+    db.execute("DELETE FROM logs WHERE number = ?", (log,))
+
+
+def _add(db: sqlite3.Connection, project: Project, file: str, signature: str) -> None:
+    log = reader.read(file)
+    meta = (log.meta.get(key, "") for key in ("session", "outcome", "evidence"))
+    sql = "INSERT INTO logs VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+    number = db.execute(sql, (file, signature, log.problem, *meta)).lastrowid
+    personal = folders.inside(file, config.personal_dir())
+    path = folders.tilde(file) if personal else project.relative(file)
+    for entry in log.entries:
+        entry.path, entry.personal = path, personal
+        row = db.execute(_INSERT, (number, fingerprint(entry), 1, *_values(entry))).lastrowid
+        db.execute(
+            "INSERT INTO words(rowid, text, detail, extra) VALUES (?, ?, ?, ?)",
+            (row, *terms.columns(entry)),
+        )
+        for name in entry.files:
+            db.execute("INSERT INTO cites VALUES (?, ?, ?)", (row, *name.partition("::")[::2]))
+
+
+def _values(entry: Entry) -> list[object]:
+    plain = [getattr(entry, name) for name in (*store.PLAIN, *store.NUMBERS, *store.FLAGS)]
+    lists = (getattr(entry, name) for name in store.LISTS)
+    return plain + [json.dumps(value, ensure_ascii=False) if value else "[]" for value in lists]

@@ -1,0 +1,36 @@
+"""The index's tables."""
+
+import sqlite3
+
+from sqlite_utils import Database
+
+from passdown.index import store, terms
+
+
+def create(connection: sqlite3.Connection) -> None:
+    db = Database(connection, execute_plugins=False)
+    log = dict.fromkeys(("file", "signature", "problem", "session", "outcome", "evidence"), str)
+    db.create_table("logs", {"number": int, **log}, pk="number").create_index(["session"])
+    entries = db.create_table(
+        "entries",
+        {
+            "number": int,
+            "log": int,
+            "fingerprint": int,
+            "repeats": int,  # how many current entries say the same
+            **dict.fromkeys((*store.PLAIN, *store.LISTS), str),
+            **dict.fromkeys((*store.NUMBERS, *store.FLAGS), int),
+        },
+        pk="number",
+    )
+    for columns in (["log"], ["id"], ["fingerprint"], ["kind", "started"], ["branch", "started"]):
+        entries.create_index(columns)
+    cites = db.create_table("cites", {"entry": int, "file": str, "symbol": str})
+    cites.create_index(["file"])
+    cites.create_index(["entry"])
+    # Partial indexes keep the rare cases cheap to find among any number of entries.
+    rare = {"linked": "links != '[]'", "past": "status != 'current'", "repeated": "repeats > 1"}
+    for name, condition in (rare | {"pins": "pinned"}).items():
+        db.execute(f"CREATE INDEX {name} ON entries(started) WHERE {condition}")
+    db.execute(terms.TABLE)
+    db.execute(f"PRAGMA user_version = {store.VERSION}")

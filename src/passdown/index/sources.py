@@ -1,0 +1,46 @@
+"""Which markdown files make up a project's memory."""
+
+import os
+
+from passdown import config, folders
+from passdown.project import Project
+
+
+def scan(project: Project) -> dict[str, str]:
+    """Each file, with a signature that changes when it does."""
+    memory = config.memory_dir(project)
+    found = _walk(memory) | _walk(config.personal_dir())
+    own = os.path.join(project.checkout, os.path.relpath(memory, project.root))
+    if own != memory and folders.inside(os.path.realpath(own), project.checkout):
+        for path, signature in _walk(own).items():
+            # Logs grow, so of two copies of a tracked log the larger is the later.
+            twin = memory + path[len(own) :]
+            if _size(signature) > _size(found.get(twin, "-1")):
+                found.pop(twin, None)
+                found[path] = signature
+    return found
+
+
+def _size(signature: str) -> int:
+    return int(signature.partition(":")[0])
+
+
+def _walk(top: str) -> dict[str, str]:
+    """Links are never followed: a clone could point one at any file of the user's."""
+    found, pending = {}, [top]
+    while pending:
+        try:
+            listing = list(os.scandir(pending.pop()))
+        except OSError:
+            continue
+        for item in listing:
+            try:
+                if item.name[-3:].lower() == ".md" and item.is_file(follow_symlinks=False):
+                    info = item.stat()
+                    if item.path.isprintable() and item.name[0] != ".":
+                        found[item.path] = f"{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
+                elif item.is_dir(follow_symlinks=False) and item.name[0] != ".":
+                    pending.append(item.path)
+            except OSError:  # removed since it was listed
+                continue
+    return found

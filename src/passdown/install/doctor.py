@@ -1,0 +1,126 @@
+"""Checks of an installation. Each gives a fact and, where something is wrong, its remedy."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from passdown import config, journal
+from passdown.errors import PassdownError, describe
+from passdown.index import query, sync
+from passdown.install import setup
+from passdown.install.agents import AGENTS
+from passdown.install.settings import SettingsFile
+from passdown.project import Project
+from passdown.text import count
+
+_INIT = "Run `passdown init`."
+_RECENT_DAYS = 7
+
+
+@dataclass
+class Finding:
+    check: str
+    level: str  # ok, warning or fault
+    fact: str
+    remedy: str = ""
+
+
+def probe(project: Project, command: str, event: str) -> str:
+    """Run an installed hook as its agent would, without side effects. Returns what went wrong."""
+    payload = {"hook_event_name": event, "cwd": project.checkout, "passdown_probe": True}
+    env = {k: v for k, v in os.environ.items() if k not in ("CLAUDE_PROJECT_DIR", "PASSDOWN_OFF")}
+    try:
+        done = subprocess.run(
+            command,
+            shell=True,
+            input=json.dumps(payload).encode(),
+            capture_output=True,
+            timeout=15,
+            env=env,
+            cwd=project.checkout,
+        )
+    except subprocess.TimeoutExpired:
+        return "it did not answer in 15 s"
+    try:
+        said = str(json.loads(done.stdout)["systemMessage"])
+    except (ValueError, KeyError, TypeError):
+        last = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+        return last or f"it exited with {done.returncode} and no answer"
+    return "" if said == "passdown: ok" else said.partition("\n")[0].removeprefix("passdown: ")
+
+
+def _project(project: Project) -> Iterator[Finding]:
+    if project.enabled():
+        yield Finding("project", "ok", f"{project.root} is enabled")
+    else:
+        yield Finding("project", "fault", f"{project.root} is not enabled, or has moved", _INIT)
+    if os.environ.get("PASSDOWN_OFF", "0") not in ("", "0"):
+        yield Finding("project", "warning", "PASSDOWN_OFF is set, so hooks do nothing", "Unset it.")
+    for warning in config.ignored(project):
+        yield Finding("settings", "warning", warning, "Remove or correct that setting.")
+    folder = config.log_dir(project)
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        yield Finding("logs", "fault", f"{folder} cannot be written to", "Correct its permissions.")
+
+
+def _hooks(project: Project) -> Iterator[Finding]:
+    for name in setup.chosen(project).agents if project.enabled() else ():
+        agent = AGENTS[name]
+        places = [SettingsFile(agent.settings_path(project, user=user)) for user in (False, True)]
+        installed = {
+            (event, str(hook["command"])) for place in places for event, hook in place.ours()
+        }
+        if missing := [event for event in agent.events if event not in dict(installed)]:
+            yield Finding("hooks", "fault", f"{name} has no hook for {', '.join(missing)}", _INIT)
+        failures = {
+            failure: event
+            for event, command in sorted(installed)
+            if (failure := probe(project, command, event))
+        }
+        for failure, event in failures.items():
+            yield Finding("hooks", "fault", f"{name}'s {event} hook fails: {failure}", _INIT)
+        if installed and not failures:
+            yield Finding(
+                "hooks", "ok", f"{count(len(installed), 'hook')} of {name} ran and answered"
+            )
+
+
+def _index(project: Project) -> Iterator[Finding]:
+    (entries, logs), problems = sync.read(
+        project, lambda db: (query.totals(db), query.problems(db))
+    )
+    yield Finding("index", "ok", f"{count(entries, 'entry', 'entries')} from {count(logs, 'file')}")
+    for problem in problems:
+        yield Finding(
+            "logs", "fault", problem, "passdown will not write to that file until it is mended."
+        )
+
+
+def _errors(project: Project) -> Iterator[Finding]:
+    recent = [e for e in journal.errors(project) if e["time"] > time.time() - _RECENT_DAYS * 86400]
+    for message, moment in list({error["message"]: error["time"] for error in recent}.items())[
+        -10:
+    ]:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+        yield Finding("errors", "warning", f"{when} {message}")
+    if not recent:
+        yield Finding("errors", "ok", f"hooks swallowed no error in the last {_RECENT_DAYS} days")
+
+
+CHECKS: list[Callable[[Project], Iterator[Finding]]] = [_project, _hooks, _index, _errors]
+
+
+def examine(project: Project) -> list[Finding]:
+    found: list[Finding] = []
+    for check in CHECKS:
+        try:
+            found.extend(check(project))
+        except (PassdownError, OSError) as error:
+            if describe(error) not in (finding.fact for finding in found):
+                found.append(Finding(check.__name__.strip("_"), "fault", describe(error)))
+    return found

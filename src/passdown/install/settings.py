@@ -1,0 +1,109 @@
+"""An agent's JSON settings file. Only our own hooks in it are ever touched."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from passdown import files, folders, process
+from passdown.errors import PassdownError
+from passdown.project import file_key
+
+Json = dict[str, Any]
+
+
+def hook_command() -> str:
+    return process.quote([sys.executable, "-I", "-m", "passdown.hooks"])
+
+
+def _is_ours(hook: object) -> bool:
+    return isinstance(hook, dict) and " -m passdown.hooks" in str(hook.get("command"))
+
+
+class SettingsFile:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._file = files.TextFile(path)
+        # What it was before `init`, so that `uninstall` can give the very same bytes back.
+        self._memo = folders.state("originals", file_key(os.path.realpath(path)))
+        try:
+            self.data: Json = json.loads(self._file.text) if self._file.text.strip() else {}
+        except json.JSONDecodeError as error:
+            raise PassdownError(
+                f"{path}:{error.lineno}:{error.colno}: not valid JSON ({error.msg}), so it was "
+                f"left alone. Correct line {error.lineno} and try again."
+            ) from None
+        hooks = self.data.get("hooks", {}) if isinstance(self.data, dict) else None
+        if not isinstance(hooks, dict):
+            raise PassdownError(f"{path} was left alone: it and its `hooks` must be JSON objects.")
+
+    def ours(self) -> list[tuple[str, Json]]:
+        """Our hooks, each with its event."""
+        return [
+            (event, hook)
+            for event, groups in self.data.get("hooks", {}).items()
+            for group in (groups if isinstance(groups, list) else [])
+            for hook in _hooks_of(group)
+            if _is_ours(hook)
+        ]
+
+    def install(self, matchers: Mapping[str, str], hook: Json) -> None:
+        """Have `hook` once for each event in `matchers`."""
+        if not self.ours():
+            before = self._file.text if os.path.exists(self.path) else None
+            files.save_state(self._memo, {"text": before})
+        hooks = self.data.setdefault("hooks", {})
+        for event, matcher in matchers.items():
+            if not isinstance(groups := hooks.setdefault(event, []), list):
+                raise PassdownError(f"{self.path} was left alone: hooks.{event} must be a list.")
+            wanted = ({"matcher": matcher} if matcher else {}) | {"hooks": [hook]}
+            if wanted not in groups or len([e for e, _ in self.ours() if e == event]) > 1:
+                hooks[event] = [*_without_ours(groups), wanted]
+        self._save()
+
+    def uninstall(self) -> bool:
+        if not self.ours():
+            return False
+        memo = files.load_state(self._memo)
+        original = json.loads((memo.get("text") or "").strip() or "{}")
+        hooks = self.data["hooks"]
+        for event in {event for event, _ in self.ours()}:
+            hooks[event] = _without_ours(hooks[event])
+            if not hooks[event] and event not in original.get("hooks", {}):
+                del hooks[event]
+        if not hooks and "hooks" not in original:
+            del self.data["hooks"]
+        if not memo or self.data != original:
+            self._save()
+        elif memo["text"] is None:
+            files.remove(self.path)
+        else:
+            self._file.save(memo["text"])
+        files.remove(self._memo)
+        return True
+
+    def _save(self) -> None:
+        text = self._file.text
+        if text.strip() and json.loads(text) == self.data:
+            return
+        indent = re.search(r"\n([ \t]+)\S", text)
+        new = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+        self._file.save(new.replace("\n", self._file.newline))
+
+
+def _hooks_of(group: object) -> list[Any]:
+    hooks = group.get("hooks") if isinstance(group, dict) else None
+    return hooks if isinstance(hooks, list) else []
+
+
+def _without_ours(groups: list[Any]) -> list[Any]:
+    kept = []
+    for group in groups:
+        theirs = [hook for hook in _hooks_of(group) if not _is_ours(hook)]
+        if theirs == _hooks_of(group):
+            kept.append(group)
+        elif theirs:
+            kept.append(group | {"hooks": theirs})
+    return kept

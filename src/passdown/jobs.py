@@ -1,0 +1,40 @@
+"""The queue between hooks and the background worker: one small file a job."""
+
+import os
+import time
+
+from passdown import files, process
+from passdown.project import Project, file_key
+
+RETRY = ".retry"
+
+
+def add(
+    project: Project,
+    transcript: str,
+    *,
+    ended: bool = False,
+    lagging: bool = False,
+    ours: bool = True,
+) -> None:
+    """`lagging`: the transcript may trail the hook. `ours`: a hook named it, in this project."""
+    job = {"transcript": transcript, "ended": ended, "lagging": lagging, "ours": ours}
+    name = f"{time.time_ns()}-{file_key(transcript)}.json"
+    files.save_state(project.state("queue", name), job)
+
+
+def pending(project: Project, suffix: str = ".json") -> list[str]:
+    folder = project.state("queue")
+    return [os.path.join(folder, name) for name in files.names(folder) if name.endswith(suffix)]
+
+
+def start_worker(project: Project) -> None:
+    process.detach("passdown.worker", project.checkout)
+
+
+def wait(project: Project, seconds: float) -> None:
+    """Until the jobs that are queued now are done, or the time is up."""
+    deadline, waiting = time.monotonic() + seconds, pending(project)
+    while waiting and time.monotonic() < deadline:
+        time.sleep(0.02)
+        waiting = list(filter(os.path.exists, waiting))

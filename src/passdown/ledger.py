@@ -1,0 +1,125 @@
+"""What has been captured, so that nothing is captured twice or brought back once deleted.
+
+It holds ids, sizes and hashes, never a session's text. Unlike the index it cannot be rebuilt, so
+a change to its tables needs a migration.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+
+from passdown import files
+from passdown.model import Entry, digest, fingerprint
+from passdown.project import Project
+from passdown.transcripts.session import Event
+
+_TABLES = """
+CREATE TABLE IF NOT EXISTS sessions (
+    id TEXT PRIMARY KEY, transcript TEXT, size INT, log TEXT, verdict INT,
+    wants_model INT, modelled_size INT, modelled_records INT, model_failures INT
+);
+CREATE TABLE IF NOT EXISTS records (key INTEGER PRIMARY KEY, session INT);
+CREATE TABLE IF NOT EXISTS written (
+    session TEXT, id TEXT, kind TEXT, source TEXT, slot TEXT, PRIMARY KEY (session, id)
+);
+CREATE TABLE IF NOT EXISTS forgotten (key INTEGER PRIMARY KEY);
+PRAGMA user_version = 1;
+"""
+
+
+@dataclass
+class Captured:
+    id: str
+    transcript: str = ""
+    size: int = -1  # of the transcript when it was last read
+    log: str = ""  # the name of its first log
+    verdict: int = 0  # a hash of the outcome that we wrote, which shows if the user changed it
+    wants_model: int = 0
+    modelled_size: int = -1
+    modelled_records: int = 0
+    model_failures: int = 0
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def get(self, session: str) -> Captured:
+        row = self._db.execute("SELECT * FROM sessions WHERE id = ?", (session,)).fetchone()
+        return Captured(*row) if row else Captured(session)
+
+    def sessions(self) -> list[Captured]:
+        return [Captured(*row) for row in self._db.execute("SELECT * FROM sessions")]
+
+    def put(self, captured: Captured) -> None:
+        self._db.execute(
+            "REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(captured)
+        )
+
+    def claim(self, session: str, events: Iterable[Event]) -> Iterator[Event]:
+        """A session's own events. A record belongs to the first session that is seen to hold it."""
+        me, execute = digest(session), self._db.execute
+        for event in events:
+            if event.kind not in ("injected", "title"):
+                key = digest(event.id, event.kind, event.target[:200], event.text[:2000])
+                if not execute("INSERT OR IGNORE INTO records VALUES (?, ?)", (key, me)).rowcount:
+                    event.fresh = False
+                    owner = execute("SELECT session FROM records WHERE key = ?", (key,))
+                    if owner.fetchone()[0] != me:
+                        event.kind = "injected"  # a fork knows it, but did not say it
+            yield event
+
+    def written(self, session: str) -> dict[str, tuple[str, str, str]]:
+        """The kind, source and slot of each entry that was put in this session's logs."""
+        sql = "SELECT id, kind, source, slot FROM written WHERE session = ?"
+        return {row[0]: row[1:] for row in self._db.execute(sql, (session,))}
+
+    def wrote(self, session: str, entry: Entry, slot: str) -> None:
+        row = (session, entry.id, entry.kind, entry.source, slot)
+        self._db.execute("REPLACE INTO written VALUES (?, ?, ?, ?, ?)", row)
+
+    def withdrew(self, session: str, entry_id: str) -> None:
+        """We took an entry out ourselves, so its absence is no deletion by the user."""
+        self._db.execute("DELETE FROM written WHERE session = ? AND id = ?", (session, entry_id))
+
+    def forget(self, entry: Entry) -> None:
+        keys = [fingerprint(entry)] + ([digest(entry.source)] if entry.source else [])
+        self._db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(keys))
+
+    def forgotten(self) -> set[int]:
+        """Fingerprints of forgotten entries, and digests of the records they came from."""
+        return {key for (key,) in self._db.execute("SELECT key FROM forgotten")}
+
+
+@contextmanager
+def opened(project: Project, *, commit: bool = True) -> Iterator[Ledger]:
+    """The ledger in one transaction, under the lock that every writer of logs holds."""
+    path = project.state("ledger.sqlite")
+    with files.lock(project.state("write.lock")):
+        db = _connect(path)
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            yield Ledger(db)
+            db.execute("COMMIT" if commit else "ROLLBACK")
+        except sqlite3.OperationalError as error:
+            raise OSError(0, str(error).capitalize(), path) from None
+        finally:
+            db.close()
+
+
+def _connect(path: str, *, retry: bool = True) -> sqlite3.Connection:
+    files.touch(path)
+    db = sqlite3.connect(path, timeout=30, isolation_level=None)
+    try:
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            db.executescript(f"BEGIN; {_TABLES} COMMIT;")
+        db.execute("PRAGMA cache_size = -30000")
+    except sqlite3.DatabaseError as error:
+        db.close()
+        if isinstance(error, sqlite3.OperationalError) or not retry:
+            raise OSError(0, str(error).capitalize(), path) from None
+        os.replace(path, f"{path}.damaged")  # logs name their sessions, so capture can go on
+        return _connect(path, retry=False)
+    return db

@@ -1,0 +1,1 @@
+"""Markdown logs: the grammar of one entry, reading a file, and editing one in place."""

@@ -1,0 +1,102 @@
+"""A markdown text as a tree of sections that hold blocks, each with its place in the file."""
+
+import re
+from dataclasses import dataclass, field
+
+from markdown_it import MarkdownIt
+
+from passdown.logs.headings import is_bare_heading
+
+_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "html_block"])
+_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])(?:\s+|$)")
+
+
+@dataclass
+class Block:
+    form: str  # item, row, paragraph or code
+    text: str
+    line: int
+    last_line: int
+
+
+@dataclass
+class Section:
+    title: str = ""
+    level: int = 0
+    line: int = 0
+    blocks: list[Block] = field(default_factory=list)
+    children: list["Section"] = field(default_factory=list)
+
+    @property
+    def last_line(self) -> int:
+        if self.children:
+            return self.children[-1].last_line
+        return self.blocks[-1].last_line if self.blocks else self.line
+
+
+def outline(lines: list[str]) -> Section:
+    lines = _as_markdown(lines)
+    tokens = _PARSER.parse("\n".join(lines))
+    path = [Section()]
+    columns: list[str] = []
+    for at, token in enumerate(tokens):
+        if not token.map:
+            continue
+        start, end = token.map
+        while end > start + 1 and not lines[end - 1].strip():
+            end -= 1
+        form, text = "", "\n".join(lines[start:end])
+        if token.type == "heading_open" and token.level == 0:
+            section = Section(tokens[at + 1].content, int(token.tag[1]), start + 1)
+            if token.markup[0] != "#" and (end - start > 2 or "<!--" in text):
+                form, text = "paragraph", section.title  # prose above a rule is no heading
+            else:
+                while path[-1].level >= section.level:
+                    path.pop()
+                path[-1].children.append(section)
+                path.append(section)
+        elif token.type == "list_item_open" and token.level == 1:
+            bullet = _BULLET.match(text)
+            form, text = "item", text[bullet.end() if bullet else 0 :]
+        elif token.type == "tr_open" and token.level == 2:
+            cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", text.strip().strip("|"))]
+            if tokens[at - 1].type == "thead_open":
+                columns = cells
+            else:
+                form, text = "row", _row(columns, cells)
+        elif token.level == 0 and token.type in ("paragraph_open", "blockquote_open"):
+            form = "paragraph"
+        elif token.level == 0 and token.type in ("fence", "code_block"):
+            form = "code"
+        if form:
+            path[-1].blocks.append(Block(form, text, start + 1, end))
+    return path[0]
+
+
+def _row(columns: list[str], cells: list[str]) -> str:
+    """A table row as an item: its first real cell, then the others under their column's name."""
+    named = [(name, cell) for name, cell in zip(columns, cells, strict=False) if cell]
+    named.sort(key=lambda pair: bool(re.fullmatch(r"[\w#]{0,4}[\d/. -]+", pair[1])))
+    return " -- ".join(f"{name}: {cell}" if n else cell for n, (name, cell) in enumerate(named))
+
+
+def _as_markdown(lines: list[str]) -> list[str]:
+    """Give plain-text headings and bullets their markdown form, line for line."""
+    result, fence = [], ""
+    level = "##" if any(line.startswith("## ") for line in lines) else "#"
+    deepest = ""
+    for line in lines:
+        if mark := re.match(r" {0,3}(```+|~~~+)(?!.*`)", line):
+            fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
+        elif fence or not line:
+            pass
+        elif bullet := re.match(r"(\s*)(?:[•◦▪·●‣]\s*|[–—]\s+)", line):
+            line = f"{bullet[1]}- {line[bullet.end() :]}"
+        elif heading := re.match(r"#+(?= )", line):
+            deepest = heading[0]
+        elif line[0] == "#" and is_bare_heading(line.lstrip("#")):
+            line = f"## {line.lstrip('#')}"
+        elif len(deepest) <= len(level) and is_bare_heading(line):
+            line = f"{'#' if line.lower().lstrip('*').startswith('session log') else '##'} {line}"
+        result.append(line)
+    return result

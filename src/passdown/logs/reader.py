@@ -1,0 +1,141 @@
+"""Reading any markdown file as a log. Nothing here writes, and no content makes it raise."""
+
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+from passdown.files import TextFile
+from passdown.logs import dates, items
+from passdown.logs.headings import kind_of
+from passdown.logs.outline import Section, outline
+from passdown.model import Entry, mint
+from passdown.text import clean
+
+FORMAT = 1
+MAX_BYTES = 20_000_000
+_CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
+_CITED = re.compile(r"`((?:\w[\w.-]*/)+[\w.-]+\.[A-Za-z]\w{0,5}|[\w./-]+\.\w+(?=::))(::[\w.]+)?`")
+
+
+@dataclass
+class Log:
+    meta: dict[str, str] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)
+    problem: str = ""  # why it must not be rewritten, with the remedy
+    outline: Section = field(default_factory=Section)
+    meta_lines: range = range(0)  # between the front matter's fences, counted from 0
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, this counts them as editors do."""
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+
+
+def read(path: str) -> Log:
+    try:
+        info = os.stat(path)
+        if info.st_size > MAX_BYTES:
+            return Log(problem=f"it is over {MAX_BYTES // 10**6} MB and was skipped. Split it")
+        return parse(TextFile(path).text, path, datetime.fromtimestamp(info.st_mtime))
+    except OSError as error:
+        return Log(problem=f"it cannot be read ({error.strerror}). Check its permissions")
+
+
+def parse(text: str, path: str = "", modified: datetime | None = None) -> Log:
+    lines = [clean(line.rstrip("\r\n")).replace("\n", " ") for line in split_lines(text)]
+    log = Log()
+    if marks := [n for n, line in enumerate(lines) if _CONFLICT.match(line)]:
+        log.problem = f"line {marks[0] + 1} is a merge conflict marker. Resolve the conflict"
+        lines = ["" if _CONFLICT.match(line) or line == "=======" else line for line in lines]
+    _take_front_matter(lines, log)
+    log.outline = outline(_without_comments(lines))
+    folder, name = os.path.split(path)
+    log.entries = list(items.entries(log.outline, _file_kind(name, folder, log)))
+    _complete(log, name, lines, modified or datetime.now())
+    return log
+
+
+def _take_front_matter(lines: list[str], log: Log) -> None:
+    """Move the front matter into `log.meta`, leaving blank lines in its place."""
+    fences = [n for n, line in enumerate(lines[:400]) if line.rstrip() == "---"][:2]
+    if not fences or not re.match(r"[\w-]+ ?:", "".join(lines[fences[0] + 1 :][:3]).lstrip()):
+        return
+    first = fences[0]
+    if any(lines[:first]) and (first > 6 or not re.match("(?i)format ?:", lines[first + 1])):
+        return
+    if len(fences) < 2:
+        log.problem = f"the front matter on line {first + 1} is never closed. End it with ---"
+        return
+    last = fences[1]
+    try:  # the base loader keeps every value a string, so that `branch: no` is no boolean
+        meta = YAMLHandler().load("\n".join(lines[first + 1 : last]), Loader=yaml.BaseLoader)
+        log.meta = {key.lower(): value for key, value in meta.items() if isinstance(value, str)}
+    except (yaml.YAMLError, AttributeError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = first + 2 + (mark.line if mark else 0)
+        log.problem = f"the front matter is not valid YAML near line {place}. Correct it"
+        pairs = (line.partition(":") for line in lines[first + 1 : last])
+        log.meta = {key.strip().lower(): value.strip(' "') for key, _, value in pairs}
+    log.meta = {key: clean(value) for key, value in log.meta.items()}
+    if (version := log.meta.get("format", "")).isdecimal() and int(version[:9]) > FORMAT:
+        log.problem = f"it has format {version}, which is newer than this passdown. Upgrade"
+    log.meta_lines = range(first + 1, last)
+    lines[first : last + 1] = [""] * (last + 1 - first)
+
+
+def _without_comments(lines: list[str]) -> list[str]:
+    """Blank the comments that open a line: they are a template's instructions, not notes."""
+    start = None
+    for n, line in enumerate(lines):
+        if start is None and line.startswith("<!--"):
+            start = n
+        if start is not None and "-->" in line:
+            lines[start : n + 1] = [""] * (n - start) + [line.partition("-->")[2]]
+            start = None
+    return lines
+
+
+def _file_kind(name: str, folder: str, log: Log) -> str:
+    names = (name.rpartition(".")[0], log.meta.get("name", ""), log.meta.get("title", ""))
+    kinds = map(kind_of, (*names, os.path.basename(folder)))
+    return next((kind for kind in kinds if kind not in ("", "summary", "context")), "")
+
+
+def _complete(log: Log, name: str, lines: list[str], modified: datetime) -> None:
+    """Give each entry what it has from its file: date, session, author and, if need be, an id."""
+    meta = log.meta
+    if not meta.get("format") and (about := meta.get("description")):
+        place = log.meta_lines.start + 1
+        text = f"{meta['name']}: {about}" if meta.get("name") else about
+        log.entries.insert(0, Entry(text=text, line=place, last_line=place - 1))
+    if not log.entries and not meta.get("format") and (titled := log.outline.children):
+        titles = " ".join(line.strip("# ") for line in lines if line).strip()
+        log.entries += [Entry(text=titles, line=titled[0].line, last_line=log.outline.last_line)]
+    head = [
+        line
+        for line in lines[: log.meta_lines.stop + 12]
+        if re.match(r"(?i)#|\W*(date|session log)", line)
+    ]
+    spellings = (meta.get("started", ""), meta.get("date", ""), name, *head)
+    start = next(filter(None, map(dates.find, spellings)), modified)
+    # One file may hold several sessions, each under a dated heading.
+    top = [*log.outline.children, *(s for top in log.outline.children for s in top.children)]
+    dated = [] if meta.get("started") else sorted((s.line, s.title) for s in top)
+    marks = [(line, day) for line, title in dated if (day := dates.find(title))]
+    seen: Counter[tuple[str, str]] = Counter()
+    for entry in log.entries:
+        moment = next((day for line, day in reversed(marks) if line <= entry.line), start)
+        moment = start if moment.date() == start.date() else moment
+        entry.date, entry.started = moment.date().isoformat(), dates.sortable(moment)
+        entry.session, entry.author = meta.get("session") or None, meta.get("author", "")
+        entry.branch = entry.branch or meta.get("branch", "")
+        if not entry.id:
+            seen[entry.kind, entry.text] += 1
+            entry.id = mint(entry.kind, name, entry.text, str(seen[entry.kind, entry.text]))
+            cited = _CITED.findall(f"{entry.text} {entry.detail}")
+            entry.files = list(dict.fromkeys(path + symbol for path, symbol in cited))

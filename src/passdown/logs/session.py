@@ -1,0 +1,83 @@
+"""The log files of one session: its first, and any that continue it."""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count
+
+from passdown import config, files, git
+from passdown.logs.document import Document
+from passdown.model import Entry, captured_id, digest
+from passdown.project import Project
+from passdown.redact import Redactor
+
+
+def untouched(entry: Entry, session: str) -> bool:
+    """Whether a captured entry stands as we wrote it."""
+    guessed = entry.origin == "rules" or (entry.origin == "facts" and entry.kind == "summary")
+    as_written = entry.id == captured_id(entry, session) and entry.confirmed != guessed
+    return as_written and not entry.pinned and not (guessed and entry.links)
+
+
+class SessionLog:
+    def __init__(
+        self, project: Project, session: str, started: datetime, redact: Redactor, first: str
+    ) -> None:
+        """`first` is the name that its first log was given, if it has had one."""
+        self._project, self._session, self._started, self._redact = (
+            project,
+            session,
+            started,
+            redact,
+        )
+        self._folder = config.log_dir(project)
+        self._stem = first[:17] or started.strftime("%Y-%m-%d.%H%M%S")
+        paths = (
+            os.path.join(self._folder, n)
+            for n in files.names(self._folder)
+            if n.startswith(self._stem)
+        )
+        documents = (
+            Document(path, redact)
+            for path in paths
+            if path.endswith(".md") and not os.path.islink(path)
+        )
+        own = (
+            d
+            for d in documents
+            if d.log.meta.get("session") == session
+            or (os.path.basename(d.path) == first and not d.log.meta.get("session"))
+        )
+        self.documents = sorted(own, key=lambda document: (len(document.path), document.path))
+        self._saved = {document.path: document.text for document in self.documents}
+
+    def entries(self) -> list[Entry]:
+        return [entry for document in self.documents for entry in document.log.entries]
+
+    def editable(self, *, even_tracked: bool) -> list[Document]:
+        sound = [document for document in self.documents if not document.log.problem]
+        return [d for d in sound if even_tracked or not git.tracked(self._project, d.path)]
+
+    def start_file(self, meta: dict[str, str]) -> Document:
+        path = next(path for path in self._names() if not os.path.lexists(path))
+        document = Document(path, self._redact)
+        document.begin(self._started, {"session": self._session, **meta})
+        self.documents.append(document)
+        return document
+
+    def _names(self) -> Iterator[str]:
+        stem = os.path.join(self._folder, self._stem)
+        if not self.documents:
+            yield f"{stem}.md"
+        stem += f"-{digest(self._session):016x}"[:7]  # no other clone's session picks this suffix
+        if not self.documents:
+            yield f"{stem}.md"
+        yield from (f"{stem}-part{number}.md" for number in count(2))
+
+    def changed(self) -> list[Document]:
+        return [d for d in self.documents if d.text != self._saved.get(d.path)]
+
+    def save(self) -> None:
+        files.sweep(self._folder)
+        for document in self.changed():
+            document.save()

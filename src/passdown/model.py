@@ -1,0 +1,116 @@
+"""An entry, and how it gets its id."""
+
+from __future__ import annotations
+
+from passdown.text import gist
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Self, dataclass_transform
+else:
+
+    def dataclass_transform(**_):
+        return lambda cls: cls
+
+
+# Each kind and its section, in the order of a log. An id starts with its kind's first letter.
+SECTIONS = {
+    "summary": "Summary",
+    "decision": "Decisions",
+    "gotcha": "Gotchas Discovered",
+    "question": "Open Questions",
+    "next": "Next Steps",
+    "context": "Key Context",
+    "process": "Process Notes",
+}
+KINDS = tuple(SECTIONS)
+OUTCOMES = ("done", "blocked", "needs-input", "unknown")
+# What a link makes of its target. Of several links to one entry, the last here wins.
+LINKS = {"replaces": "replaced", "resolves": "resolved", "retires": "retired"}
+JSON_KEYS = (
+    *("id", "kind", "text", "detail", "tags", "files", "status"),
+    *("confirmed", "stale", "date", "session", "path", "line"),
+)
+
+
+@dataclass_transform(kw_only_default=True)
+class Record:
+    """A keyword-only dataclass for hooks, which cannot afford to import `dataclasses`."""
+
+    _defaults: dict[str, Any]
+
+    def __init_subclass__(cls) -> None:
+        cls._defaults = {k: v for k, v in vars(cls).items() if not (k[0] == "_" or callable(v))}
+
+    def __init__(self, **values: Any) -> None:
+        for name, default in self._defaults.items():
+            if name not in values and not isinstance(default, property):
+                values[name] = list(default) if isinstance(default, list) else default
+        self.__dict__ = values
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __repr__(self) -> str:
+        given = (f"{k}={v!r}" for k, v in vars(self).items() if v != self._defaults.get(k))
+        return f"{type(self).__name__}({', '.join(given)})"
+
+    def but(self, **changes: Any) -> Self:
+        return type(self)(**vars(self) | changes)
+
+
+class Entry(Record):
+    """One remembered item. The attributes named in `JSON_KEYS` are public."""
+
+    id: str = ""
+    kind: str = "context"
+    text: str = ""
+    detail: str = ""
+    tags: list[str] = []
+    files: list[str] = []
+    status: str = "current"
+    confirmed: bool = True
+    stale: bool = False
+    date: str = ""
+    session: str | None = None
+    path: str = ""
+    line: int = 0
+
+    links: list[tuple[str, str]] = []  # (a key of LINKS, an id)
+    pinned: bool = False
+    origin: str = ""  # stated, model, rules or facts; empty for notes
+    source: str = ""  # the transcript record it came from
+    last_line: int = 0
+    started: str = ""  # the log's start in UTC, which orders entries
+    author: str = ""
+    branch: str = ""
+    unmerged: bool = False
+    personal: bool = False  # a --global entry
+
+
+def as_json(entry: Entry) -> dict[str, Any]:
+    return {key: getattr(entry, key) for key in JSON_KEYS}
+
+
+def digest(*parts: str) -> int:
+    """A stable 63-bit hash. Stored ids and ledgers depend on it, so it never changes."""
+    from hashlib import blake2b
+
+    data = "\0".join(parts).encode("utf-8", "replace")
+    return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 1
+
+
+def mint(kind: str, *parts: str) -> str:
+    number = digest(kind, *parts)
+    letters = ("0123456789abcdefghjkmnpqrstvwxyz"[number >> 5 * n & 31] for n in range(8))
+    return f"{kind[0]}-{''.join(letters)}"
+
+
+def captured_id(entry: Entry, session: str) -> str:
+    """A captured entry's id hashes its content, so a mismatch shows that someone edited it."""
+    return mint(entry.kind, session, entry.text, entry.detail, *entry.tags)
+
+
+def fingerprint(entry: Entry) -> int:
+    """Equal for entries that say the same thing, wherever they stand."""
+    return digest(entry.kind, gist(entry.text), gist(entry.detail))

@@ -1,0 +1,38 @@
+"""Starting and ending child processes, on POSIX and Windows."""
+
+import os
+import sys
+
+
+def detach(module: str, *arguments: str) -> None:
+    """Run one of our modules in the background, holding none of the caller's pipes."""
+    import subprocess
+
+    subprocess.Popen(
+        [sys.executable, "-I", "-m", module, *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=os.path.abspath(os.sep),
+        start_new_session=True,
+        creationflags=own_group(),
+    )
+
+
+def own_group() -> int:
+    """Windows' counterpart of `start_new_session`, as creation flags."""
+    if sys.platform == "win32":
+        import subprocess
+
+        return subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    return 0
+
+
+def quote(arguments: list[str]) -> str:
+    """A command line for the shell that agents run hooks in."""
+    import shlex
+
+    if sys.platform == "win32":  # forward slashes and double quotes suit both cmd and Git Bash
+        plain = (argument.replace("\\", "/") for argument in arguments)
+        return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in plain)
+    return shlex.join(arguments)

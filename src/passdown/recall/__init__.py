@@ -1,0 +1,1 @@
+"""Choosing what to bring back: search results, hints and the overlay."""

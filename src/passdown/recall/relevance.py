@@ -1,0 +1,86 @@
+"""Which entries a new session is most likely to need, with no query to go by."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+
+from passdown.index import query, store
+from passdown.model import Entry, Record
+
+_POOL = 120  # from each source of candidates; far more than any budget holds
+
+
+class Situation(Record):
+    author: str = ""
+    branch: str = ""
+    changed: list[str] = []
+
+
+def last_session(db: sqlite3.Connection, now: Situation) -> list[Entry]:
+    """Its summary and next steps: this author's on this branch, or the nearest thing."""
+    for who, where in (
+        (now.author, now.branch),
+        (now.author, None),
+        (None, now.branch),
+        (None, None),
+    ):
+        # Hand-written logs have no session, so their file stands for one.
+        condition = "kind = 'summary' AND status = 'current' AND NOT personal"
+        condition += (
+            " AND (?1 IS NULL OR author = ?1 OR author = '') AND (?2 IS NULL OR branch = ?2)"
+        )
+        row = db.execute(
+            f"SELECT * FROM entries WHERE {condition} ORDER BY {query.NEWEST} LIMIT 1", (who, where)
+        ).fetchone()
+        if row:
+            summary = store.entry(row)
+            steps = "kind = 'next' AND status = 'current' AND (session = ? OR path = ?)"
+            return [summary, *reversed(query.select(db, steps, summary.session, summary.path))]
+    return []
+
+
+def ranked(
+    db: sqlite3.Connection, now: Situation, kinds: tuple[str, ...]
+) -> list[tuple[Entry, str]]:
+    """Current entries of these kinds, best first, each with the reasons for its place."""
+    sources: list[tuple[str, tuple[str, ...]]] = [("kind = ?", (kind,)) for kind in kinds]
+    among = f"+kind IN ({', '.join('?' * len(kinds))})"
+    sources.append((f"repeats > 1 AND {among}", kinds))
+    if now.branch:
+        sources.append((f"branch = ? AND {among}", (now.branch, *kinds)))
+    if now.changed:
+        citing = (
+            "number IN (SELECT entry FROM cites WHERE file IN (SELECT value FROM json_each(?)))"
+        )
+        sources.append((f"{citing} AND {among}", (json.dumps(now.changed), *kinds)))
+    rows = {
+        row["number"]: row
+        for where, values in sources
+        for row in db.execute(
+            f"SELECT * FROM entries WHERE {where} AND +status = 'current' AND origin != 'facts' "
+            f"ORDER BY {query.NEWEST} LIMIT {_POOL}",
+            values,
+        )
+    }
+    # Age counts in logs, not by the clock, so that the same memory gives the same bytes.
+    starts = sorted({row["started"] for row in rows.values()}, reverse=True)
+    ages = {started: age for age, started in enumerate(starts)}
+    scored = []
+    for row in rows.values():
+        entry = store.entry(row)
+        touches = any(name.partition("::")[0] in now.changed for name in entry.files)
+        points = {
+            "recent" if ages[entry.started] < 5 else "older": 8 / (8 + ages[entry.started]),
+            "on this branch": 0.5 * (bool(now.branch) and entry.branch == now.branch),
+            "cites a changed file": 1.5 * touches,
+            f"said {row['repeats']} times": 0.5 * min(3, row["repeats"] - 1),
+            "stale": -2.0 * entry.stale,
+            "from an unmerged branch": -1.0 * entry.unmerged,
+        }
+        reasons = ", ".join(reason for reason, value in points.items() if value)
+        key = (entry.confirmed, sum(points.values()), entry.started, entry.path, entry.line)
+        scored.append((key, entry, reasons))
+    return [
+        (entry, reasons) for _, entry, reasons in sorted(scored, key=lambda s: s[0], reverse=True)
+    ]

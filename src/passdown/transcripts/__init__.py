@@ -1,0 +1,1 @@
+"""One reader an agent, each turning a transcript into a `Session`."""
