@@ -74,7 +74,7 @@ class Project:
         return folders.tilde(path)
 
     def cited(self, name: str) -> str:
-        """A `path` or `path::symbol` that a user typed, taken from where they are or from the top."""
+        """A `path` or `path::symbol` that a user typed, from where they are or from the top."""
         path, mark, symbol = name.partition("::")
         here = os.path.realpath(os.path.expanduser(path))
         top = os.path.normpath(os.path.join(self.checkout, os.path.expanduser(path)))

@@ -23,7 +23,11 @@ PATTERNS = [
     ),
     ("AWS key id", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}", "AKIA" + "Q7" * 8),
     ("Google key", r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}", "AIza" + "x7" * 18),
-    ("model API key", r"(?<![^\W_])sk-(?:ant-[\w-]{8,}|(?=[\w-]{0,60}[\dA-Z])[\w-]{20,})", "sk-ant-" + "a1" * 12),
+    (
+        "model API key",
+        r"(?<![^\W_])sk-(?:ant-[\w-]{8,}|(?=[\w-]{0,60}[\dA-Z])[\w-]{20,})",
+        "sk-ant-" + "a1" * 12,
+    ),
     ("Stripe key", r"(?:[sr]k_(?:live|test)|whsec)_\w{12,}", "sk_live_" + "a1" * 12),
     ("GitHub token", r"gh[pousr]_\w{20,}|github_pat_\w{20,}", "ghp_" + "a1" * 18),
     ("GitLab token", r"gl(?:pat|rt|dt|ptt)-[\w.-]{18,}", "glpat-" + "a1" * 10),
@@ -43,19 +47,22 @@ PATTERNS = [
     ("URL password", r"://[^\s:/@]{0,200}:(?P<s>[^\s/]{1,300})@", "postgres://app:pa55@db/x"),
     (
         "authorization header",
-        r"(?i:authorization[\"']?\s?[:=]\s?[\"']?(?:bearer|basic|token)|bearer(?= [\w.~+/=-]{0,40}\d))"
+        r"(?i:authorization[\"']?\s?[:=]\s?[\"']?(?:bearer|basic|token)"
+        r"|bearer(?= [\w.~+/=-]{0,40}\d))"
         r" (?P<s>[\w.~+/=-]{8,})",
         "Authorization: Basic dXNlcjpwYXNz",
     ),
     (
         "cookie header",
-        r"(?i:cookie): ?(?P<s>[\w.-]{1,60}=[^\n\"']{8,})",
+        r"(?i:cookie): ?(?P<s>[\w.-]{1,60}=[^\s\"']{4,}(?: [\w.-]{1,60}=[^\s\"']*)*)",
         "Cookie: sid=" + "a1" * 8,
     ),
     (
         "password flag",
-        r"(?:--(?:password|token|api-key|secret) (?=\S*[\d_])|\bcurl [^\n]{0,200}?(?:-u|--user) [\"']?[^\s:]{1,80}:"
-        rf"|\bmysql\w* [^\n]{{0,100}}?(?<= )-p|\bsshpass -p ?)(?P<s>{_QUOTED}|[^\s$<`\"'-][^\s`\"']*)",
+        r"(?:--(?:password|token|api-key|secret) (?=\S*[\d_])|\bcurl [^\n]{0,200}?(?:-u"
+        r"|--user) [\"']?[^\s:]{1,80}:"
+        rf"|\bmysql\w* [^\n]{{0,100}}?(?<= )-p|\bsshpass -p ?)(?P<s>{_QUOTED}"
+        rf"|[^\s$<`\"'-][^\s`\"']*)",
         "mysql -u root -phunter22",
     ),
     (
@@ -69,7 +76,7 @@ PATTERNS = [
         rf"(?P<s>{_QUOTED}|(?=[^\s(]{{0,80}}[\d!@#%])[^\s\"'`(]{{5,}}[^\s\"'`,;.()])",
         '"api_key": "plain words"',
     ),
-]  # fmt: skip
+]
 
 _PRIVATE = re.compile(r"<private>(.*?)(?:</private>|\Z)", re.DOTALL | re.IGNORECASE)
 _NESTING = re.compile(r"(</?private>)", re.IGNORECASE)

@@ -34,8 +34,8 @@ def gist(text: str) -> str:
 
 
 def overlap(first: set[str], second: set[str]) -> float:
-    """The share of the smaller set that is also in the other."""
-    return len(first & second) / max(1, min(len(first), len(second)))
+    """The share of the smaller set that is also in the other. One shared word is never much."""
+    return len(first & second) / max(3, min(len(first), len(second)))
 
 
 def shorten(text: str, limit: int) -> str:

@@ -83,7 +83,7 @@ def finish(entry: Entry, session: str, scrub: Scrubber, touched: list[str]) -> E
 
 
 def _keep(said: dict[tuple[str, str], Entry], entry: Entry, session: str, scrub: Scrubber) -> None:
-    """A line that is stated again counts once; with another fix or reason, it replaces the first."""
+    """A line stated again counts once; with another fix or reason, it replaces the first."""
     key = (entry.kind, "" if entry.kind == "summary" else gist(entry.text))
     earlier = said.get(key)
     if earlier and entry.kind != "summary":

@@ -1,103 +1,32 @@
 """Guessing gotchas, decisions and questions from the way an agent talks. All are unconfirmed.
 
-A sentence earns points for each cue that it holds. The best few become entries, with the
-sentences that complete them, and of several on one subject the later explanation wins.
+The sentences that score best become entries, with the sentences that complete them. Of several
+on one subject, the fuller and later explanation wins.
 """
 
 import heapq
 import re
 from dataclasses import dataclass, field
 
-from passdown.extract import prose
+from passdown.extract import cues, prose
 from passdown.extract.scrub import Scrubber
 from passdown.model import Entry
 from passdown.text import overlap, shorten, words
 from passdown.transcripts.session import Event
 
-
-def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
-_CAUSE = _cue(
-    r"\b(?:issue|problem|bug|cause|culprit|reason|error|failure|catch)s? (?:here )?(?:is|was|were|:)"
-    r"|root cause|caused by|turns out|that's (?:the (?:bug|issue|problem)|why)|which is (?:why|how)"
-    r"|found (?:it|the (?:issue|problem|bug|cause))|i see the (?:issue|problem)|原因|根因|问题是|問題是"
-)
-_SURPRISE = _cue(
-    r"\b(?:does|do|did|is|are|was|ca|wo|could)(?:n't|n?not| not)\b|\b(?:never|no longer|only|silently"
-    r"|actually|by default|requires?|needs?|must|expects?|ignores?|instead|still|stale|cached)\b|不|沒|没"
-)
-_TROUBLE = _cue(
-    r"\b(?:fail\w*|break\w*|broken?|crash\w*|hang\w*|leak\w*|corrupt\w*|refus\w*|reject\w*|errors?"
-    r"|missing|flak\w+|mismatch\w*|conflict\w*|timeouts?|times out|denied|wrong|twice)\b|失敗|失败|錯誤|错误"
-)
-_BECAUSE = _cue(r"\b(?:because|since|due to|so|which means|causing|causes)\b|因為|因为|導致|导致")
-_FIX = _cue(
-    r"\b(?:fix(?:ed)?|solution|workaround|instead|(?:i|we) (?:need|have) to|needs? to|must|switch\w*"
-    r"|chang(?:e|ed)|replac\w+|use|set|add(?:ed)?|pass(?:ing)?|renam\w+|remov\w+)\b|修|改"
-)
-_NAMED_FIX = _cue(
-    r"\b(?:the|a|simplest|real) (?:\w+ )?(?:fix|solution|workaround)\b(?! works)|^fix:"
-)
-_CHOICE = _cue(
-    r"\b(?:rather than|instead of|decided|chose|opted|going with|went with|go with|settled on"
-    r"|the right (?:tool|call|choice|approach)|deliberately|intentionally|on purpose|for now)\b"
-)
-_OPEN = _cue(
-    r"\b(?:still (?:unclear|unknown|open|unresolved)|remains? (?:unclear|open|unknown)|not yet "
-    r"(?:known|clear|verified)|haven't (?:verified|confirmed|been able)|worth (?:investigating|a follow))"
-)
-_HEDGE = _cue(
-    r"\b(?:might|may|maybe|perhaps|probably|possibly|likely|could be|seems?|suspect|if)\b"
-)
-_ROUTINE = _cue(
-    r"\b(?:lint\w*|gofmt|formatting|unused|imports?|typo|pre-existing|unrelated|expected|my (?:test|edit"
-    r"|mistake)|all tests|tests? pass\w*|indentation|you're right|assertion)\b"
-)
-_NARRATION = _cue(
-    r"(?:now,? |first,? |next,? )?(?:let me|let's|i'll|i will|i need to (?:check|look|see))\b"
-)
-_LOOKING = _cue(
-    r"\b(?:check|look|see|verify|read|find|investigate|confirm|run|search|debug|examine)\b"
-)
-_OPENER = _cue(
-    r"^(?:(?:ah|aha|oh|ok|okay|good|great|perfect|right|so|now|wait|hmm|interesting|confirmed|exactly|yes"
-    r"|good (?:catch|point|question)|you're (?:absolutely )?right|i see(?: the \w+)?|(?:i )?found (?:it|the \w+))"
-    r"(?: now)?(?:[!.,:]+| [—–-]+)(?: +|$))+"
-)
-_CODE = re.compile(r"`[^`]+`|\b\w+[_.]\w\w+|\b[a-z]+[A-Z]\w+|--\w+")
-_ERROR_LINE = re.compile(
-    r"(?im)^[^\n]{0,160}?(?:\w*error\b[^\n]{0,12}:|exception:|fatal:|panic:|not found|no such file"
-    r"|permission denied|refused|cannot |can't |unable to |unknown (?:option|flag)|failed to )[^\n]{0,300}$"
-)
-_SLIP = _cue(
-    r"no matches found|parse error|\(eval\)|syntax error near|no such file or dir|tool_use_error"
-)
-_ANY_CUE = _cue("|".join(c.pattern for c in (_CAUSE, _TROUBLE, _SURPRISE, _CHOICE, _OPEN)))
-
-_THRESHOLD = {"gotcha": 4.5, "decision": 4.0, "question": 3.0}
-_MOST = {"gotcha": 5, "decision": 2, "question": 1}
+_MOST = {"gotcha": 6, "decision": 2, "question": 1}
 _SHORTLIST = 200
+_FIX_WITHIN = 2  # replies after the cause
+_PIPED = re.compile(r"\| *(?:tail|head|tee)\b")
+_ANSWERED = re.compile(r'"([^"\n]{10,300})"="([^"\n]{2,200})"')
 
 
 @dataclass(order=True)
 class _Guess:
     score: float
     position: int
-    kind: str = field(compare=False)
-    event: Event = field(compare=False)
-    text: str = field(compare=False)
-    detail: str = field(compare=False)
-
-    def terms(self) -> set[str]:
-        return {word for word in words(f"{self.text} {self.detail}") if len(word) > 3}
-
-
-def error_line(output: str) -> str:
-    """The line of a command's output that names its error, or nothing."""
-    lines = [match[0].strip() for match in _ERROR_LINE.finditer(output)]
-    return "" if not lines else lines[-1] if "Traceback" in output else lines[0]
+    entry: Entry = field(compare=False)
+    fresh: bool = field(compare=False)
 
 
 class Rules:
@@ -105,152 +34,144 @@ class Rules:
         self._scrub, self._echoes = scrub, echoes
         self._guesses: list[_Guess] = []  # a heap, so that any session fits in memory
         self._position = 0
-        self._failure: Event | None = None  # the command that the next reply is about
+        self._failure = ""  # the output that the next reply is about
         self._unfixed: _Guess | None = None
 
     def see(self, event: Event) -> None:
-        if event.subagent:
+        if event.subagent or event.denied:
             return
-        if event.kind == "command" and not event.denied:
-            self._failure = event if event.failed else self._failure
-        elif event.kind == "prompt":
-            self._failure = None
+        if event.kind == "command":
+            # A pipe hides the exit status, so such output is judged by its words.
+            hidden = "2>&1" in event.target and _PIPED.search(event.target)
+            self._failure = event.text if event.failed or hidden else ""
+        elif event.kind == "answer":
+            for question, answer in _ANSWERED.findall(self._scrub(event.text)):
+                if "commit" in question.lower():  # a matter of that moment only
+                    continue
+                choice = _finished(answer.removesuffix(" (Recommended)"))
+                self._keep(
+                    event,
+                    cues.THRESHOLD["decision"],
+                    Entry(kind="decision", text=f"{question} The user chose: {choice}"),
+                )
         elif event.kind in ("reply", "plan"):
             self._position += 1
-            failure, self._failure = self._failure, None
-            if failure or self._unfixed or _ANY_CUE.search(event.text):
-                self._read(event, failure)
+            self._read(event)
+        if event.kind in ("prompt", "reply", "edit"):
+            self._failure = ""
 
-    def _read(self, event: Event, failure: Event | None) -> None:
-        said = prose.sentences(self._scrub(event.text))
-        if (waiting := self._unfixed) and self._position - waiting.position <= 2:
-            waiting.detail = _fix([s for s in said if _NAMED_FIX.search(s)])
-        self._unfixed = (
+    def _keep(self, event: Event, score: float, entry: Entry) -> None:
+        entry.source, entry.origin, entry.confirmed = event.id, "rules", False
+        guess = _Guess(score, self._position, entry, event.fresh)
+        if entry.kind == "gotcha" and not entry.detail:
+            self._unfixed = guess
+        heapq.heappush(self._guesses, guess)
+        if len(self._guesses) > _SHORTLIST:
+            heapq.heappop(self._guesses)
+
+    def _read(self, event: Event) -> None:
+        said = prose.sentences(self._scrub(event.text))[:200]
+        waiting = self._unfixed
+        if (
             waiting
-            if waiting and not waiting.detail and self._position - waiting.position < 2
-            else None
-        )
-        error = error_line(self._scrub(failure.text)) if failure else ""
-        error = "" if _SLIP.search(error) else error
-        best: dict[str, _Guess] = {}
-        for at, sentence in enumerate(said[:200]):
-            bare = _OPENER.sub("", sentence)
-            if len(bare) < 25 or bare.endswith("?") or _NARRATION.match(bare):
+            and not waiting.entry.detail
+            and self._position - waiting.position <= _FIX_WITHIN
+        ):
+            subject = _terms(waiting.entry.text)
+            fixes = [s for s in said if cues.NAMED_FIX.search(s) and _terms(s) & subject]
+            waiting.entry.detail = _fix(fixes)
+        error = self._error(" ".join(said[:2]))
+        best: dict[str, tuple[float, int]] = {}
+        for at, sentence in enumerate(said):
+            if not _can_stand(sentence):
                 continue
-            announced = at > 0 and len(said[at - 1]) < 40 and _CAUSE.search(said[at - 1])
-            scores = {
-                "gotcha": _gotcha_score(sentence, bool(announced), bool(error and at < 2)),
-                "decision": _decision_score(sentence),
-                "question": 3.0 * bool(_OPEN.search(sentence)),
-            }
-            kind = max(scores, key=lambda kind: scores[kind] - _THRESHOLD[kind])
-            if scores[kind] >= _THRESHOLD[kind] and (
-                kind not in best or scores[kind] > best[kind].score
-            ):
-                text, detail = _complete(kind, said, at, error if at < 2 else "")
-                source = Event(event.kind, event.id, fresh=event.fresh)
-                best[kind] = _Guess(scores[kind], self._position, kind, source, text, detail)
-        for guess in best.values():
-            if guess.kind == "gotcha" and not guess.detail:
-                self._unfixed = guess
-            heapq.heappush(self._guesses, guess)
-            if len(self._guesses) > _SHORTLIST:
-                heapq.heappop(self._guesses)
+            announced = at > 0 and len(said[at - 1]) < 40 and bool(cues.CAUSE.search(said[at - 1]))
+            scores = cues.scores(sentence, announced=announced, after_error=bool(error) and at < 2)
+            kind = max(scores, key=lambda kind: scores[kind] - cues.THRESHOLD[kind])
+            if scores[kind] >= cues.THRESHOLD[kind] and scores[kind] > best.get(kind, (0, 0))[0]:
+                best[kind] = scores[kind], at
+        for kind, (score, at) in best.items():
+            self._keep(event, score, _around(kind, said, at, error if at < 2 else ""))
+
+    def _error(self, reaction: str) -> str:
+        """The line of the failed command's output that the agent's next words are about."""
+        if not (self._failure and cues.error_lines(self._failure)):
+            return ""
+        about = _terms(reaction)
+        lines = cues.error_lines(self._scrub(self._failure))
+        line = max(lines, key=lambda line: len(_terms(line) & about), default="")
+        return line if _terms(line) & about or cues.CAUSE.search(reaction) else ""
 
     def entries(self, stated: list[Entry]) -> list[Entry]:
         """The best guesses from new records, on subjects that no stated entry covers."""
-        taken = [_Guess(0, 0, e.kind, Event("reply", ""), e.text, e.detail).terms() for e in stated]
+        taken = [_terms(f"{entry.text} {entry.detail}") for entry in stated]
         chosen: list[_Guess] = []
 
         def merit(guess: _Guess) -> float:
-            return guess.score + bool(guess.detail) + guess.position / self._position
+            return guess.score + bool(guess.entry.detail) + guess.position / (self._position or 1)
 
         for guess in sorted(self._guesses, key=merit, reverse=True):
-            terms = guess.terms()
-            full = sum(other.kind == guess.kind for other in chosen) >= _MOST[guess.kind]
+            entry = guess.entry
+            terms = _terms(f"{entry.text} {entry.detail}")
+            full = sum(other.entry.kind == entry.kind for other in chosen) >= _MOST[entry.kind]
             if full or any(overlap(terms, other) > 0.4 for other in taken):
                 continue
-            if not any(map(self._echoes.resembles, filter(None, (guess.text, guess.detail)))):
+            if not any(map(self._echoes.resembles, filter(None, (entry.text, entry.detail)))):
                 chosen.append(guess)
                 taken.append(terms)
-        return [
-            Entry(
-                kind=g.kind,
-                text=g.text,
-                detail=g.detail,
-                source=g.event.id,
-                origin="rules",
-                confirmed=False,
-            )
-            for g in sorted(chosen, key=lambda guess: guess.position)
-            if g.event.fresh
-        ]
+        return [guess.entry for guess in sorted(chosen, key=lambda g: g.position) if guess.fresh]
 
 
-def _gotcha_score(sentence: str, announced: bool, after_error: bool) -> float:
-    return (
-        2.5 * (announced or bool(_CAUSE.search(sentence)))
-        + 2.5 * after_error
-        + 1.0 * bool(_TROUBLE.search(sentence))
-        + 1.0 * bool(_SURPRISE.search(sentence))
-        + 1.0 * bool(_BECAUSE.search(sentence))
-        + 0.75 * min(2, len(_CODE.findall(sentence)))
-        - 1.5 * bool(_HEDGE.search(sentence))
-        - 2.0 * bool(_ROUTINE.search(sentence))
-    )
+def _terms(text: str) -> set[str]:
+    return {word for word in words(text) if len(word) > 3} - {"that", "this", "with", "from"}
 
 
-def _decision_score(sentence: str) -> float:
-    return (
-        2.5 * bool(_CHOICE.search(sentence))
-        + 1.0 * bool(_BECAUSE.search(sentence))
-        + 1.0 * bool(re.search(r"(?i)\b(?:i|we)\b|\bkeep|\buse", sentence))
-        + 0.5 * bool(_CODE.search(sentence))
-        - 1.5 * bool(_HEDGE.search(sentence))
-        - 2.0 * bool(_ROUTINE.search(sentence))
-    )
+def _can_stand(sentence: str) -> bool:
+    bare = cues.OPENER.sub("", sentence)
+    lead_in = bare.endswith((":", "：")) and len(bare) < 60
+    chat = bare.endswith("?") or cues.NARRATION.match(bare) or cues.ASIDE.search(bare)
+    return not (len(bare) < 25 or lead_in or chat)
 
 
-def _complete(kind: str, said: list[str], at: int, error: str) -> tuple[str, str]:
-    """The text and detail of the entry around one sentence."""
-    text = _finished(said[at])
-    if at and re.match(r"(?i)(?:this|that|these|those|it|they|both|but|so|which)\b", said[at]):
-        before = _finished(said[at - 1])
-        if len(before) > 20 and not _NARRATION.match(before):
-            text = f"{before} {text}"
-    rest = said[at + 1 :]
+def _around(kind: str, said: list[str], at: int, error: str) -> Entry:
+    """The entry around one sentence: what it refers back to, what explains it, and its fix."""
+    text, rest = _finished(said[at]), said[at + 1 :]
+    refers_back = re.match(r"(?i)(?:this|that|these|those|it|they|both|but|so|which)\b", said[at])
+    before = said[at - 1] if at else ""
+    same_subject = before.endswith((".", "。")) and len(_terms(before) & _terms(text)) > 0
+    if _can_stand(before) and (refers_back or (same_subject and len(before + text) < 330)):
+        text = f"{_finished(before)} {text}"
     detail = _fix(rest) if kind == "gotcha" else ""
-    following = _finished(rest[0]) if rest else ""
-    explains = following.endswith((".", "。")) and not (
-        _NARRATION.match(following) or following in detail
-    )
-    if explains and len(following) > 25 and len(text + following + detail) < 520:
-        if kind == "decision" and _BECAUSE.search(following):
+    for sentence in rest[:2]:
+        following = _finished(sentence)
+        if not (_can_stand(sentence) and sentence.endswith((".", "。"))) or following == detail:
+            break
+        if kind == "decision" and not detail and cues.BECAUSE.search(following):
             detail = following
+        elif len(text + following + detail + error) > 520:
+            break
         else:
             text = f"{text} {following}"
     if error and error not in text:
-        text = f"`{shorten(error.replace('`', chr(39)), 160)}`. {text}"
-    return text, detail
+        text = f"`{shorten(error.replace('`', chr(39)), 200)}` — {text}"
+    return Entry(kind=kind, text=text, detail=detail)
 
 
 def _fix(said: list[str]) -> str:
     def acts(sentence: str) -> bool:
-        vague = len(sentence) < 35 or sentence.endswith("?")
-        return not (vague or (_NARRATION.match(sentence) and _LOOKING.search(sentence[:30])))
+        if cues.NARRATION.match(sentence):
+            return not cues.LOOKING.search(sentence[:30]) and bool(cues.CODE.search(sentence))
+        return _can_stand(sentence) and bool(len(sentence) > 45 or cues.CODE.search(sentence))
 
-    named = (s for s in said if _NAMED_FIX.search(s) and acts(s))
-    likely = (s for s in said[:3] if _FIX.search(s) and acts(s))
+    named = (s for s in said if cues.NAMED_FIX.search(s) and acts(s))
+    likely = (s for s in said[:3] if cues.FIX.search(s) and acts(s))
     return _finished(next(named, "") or next(likely, ""))
 
 
 def _finished(sentence: str) -> str:
     """A sentence that can stand alone: no interjection, no "let me", a full stop."""
-    sentence = _OPENER.sub("", sentence)
-    sentence = re.sub(
-        r"(?i)^(?:now,? )?(?:let me|let's|i'll|i need to) |^(?:the )?fix: ", "", sentence
-    )
-    sentence = sentence.rstrip(":： ")
-    if sentence.partition(" ")[0].isalpha():
+    sentence = cues.OPENER.sub("", sentence)
+    sentence = cues.LEAD.sub("", sentence).rstrip(":： ")
+    if sentence.partition(" ")[0].isalpha() and sentence.partition(" ")[0].islower():
         sentence = sentence[0].upper() + sentence[1:]
     return sentence + "." if sentence and sentence[-1] not in ".!?。！？" else sentence

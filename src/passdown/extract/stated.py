@@ -10,7 +10,8 @@ from passdown.model import OUTCOMES, Entry
 
 # A cheap test on the raw message, so that most are never redacted or parsed.
 MAY_STATE = re.compile(
-    r"(?im)^[^\w\n]{0,12}(?:\d+\W+)?_*(?:session log|decision|gotcha|open q|next|outcome|res|ret|key c|process n)"
+    r"(?im)^[^\w\n]{0,12}(?:\d+\W+)?_*(?:session log|decision|gotcha|open q|next|outcome|res|ret"
+    r"|key c|process n)"
 )
 _HEADING = re.compile(r"(?i)[#*\s]*session log\b[\W\d]*$")
 _PLACEHOLDER = re.compile(r"(?i)<[\w ,'-]+>|\W*|\W*(?:none|n/a|nothing|tbd)\W*")

@@ -49,7 +49,7 @@ def _catch_up(call: Call, answer: Answer) -> None:
 
 
 def _may_be_ours(project: Project, path: str) -> bool:
-    """A glance that spares starting the worker for other projects' sessions. It has the last word."""
+    """A glance that spares starting the worker, which has the last word, for others' sessions."""
     folder = find.folder_named_in(path)
     return not folder or project.owns(folder)
 

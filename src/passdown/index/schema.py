@@ -23,8 +23,8 @@ def create(connection: sqlite3.Connection) -> None:
         },
         pk="number",
     )
-    for columns in (["log"], ["id"], ["fingerprint"], ["kind", "started"], ["branch", "started"]):
-        entries.create_index(columns)
+    for columns in ("log", "id", "fingerprint", "kind confirmed started", "branch started"):
+        entries.create_index(columns.split())
     cites = db.create_table("cites", {"entry": int, "file": str, "symbol": str})
     cites.create_index(["file"])
     cites.create_index(["entry"])

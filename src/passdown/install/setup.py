@@ -1,4 +1,4 @@
-"""`init` and `uninstall`. Every step can be repeated, so a run that was killed needs only another."""
+"""`init` and `uninstall`. Every step can be repeated, so a killed run needs only another."""
 
 import contextlib
 import os

@@ -50,7 +50,8 @@ class Document:
         self._set("".join(lines))
 
     def begin(self, started: datetime, meta: Mapping[str, str], title: str = "Session Log") -> None:
-        meta = {"started": started.isoformat(timespec="seconds"), **meta}
+        first = {key: meta.get(key, "") for key in ("session", "agent")}
+        meta = {**first, "started": started.isoformat(timespec="seconds"), **meta}
         fields = {key: self._quoted(value) for key, value in meta.items() if value}
         day = started.date().isoformat()
         self._set(

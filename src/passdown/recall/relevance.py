@@ -44,7 +44,9 @@ def ranked(
     db: sqlite3.Connection, now: Situation, kinds: tuple[str, ...]
 ) -> list[tuple[Entry, str]]:
     """Current entries of these kinds, best first, each with the reasons for its place."""
-    sources: list[tuple[str, tuple[str, ...]]] = [("kind = ?", (kind,)) for kind in kinds]
+    sources: list[tuple[str, tuple[str, ...]]] = [
+        (f"kind = ? AND confirmed = {sure}", (kind,)) for kind in kinds for sure in (1, 0)
+    ]
     among = f"+kind IN ({', '.join('?' * len(kinds))})"
     sources.append((f"repeats > 1 AND {among}", kinds))
     if now.branch:

@@ -20,7 +20,8 @@ def search(db: sqlite3.Connection, text: str, chosen: query.Filter, limit: int) 
         f"""SELECT * FROM entries JOIN (
             SELECT rowid AS hit, bm25(words, 3, 1, 1) AS score FROM words WHERE words MATCH ?
         ) ON number = hit WHERE {where}
-        ORDER BY {literal} > 0 DESC, score * (1 - 0.2 * (NOT confirmed) - 0.3 * stale), {query.NEWEST} LIMIT ?""",
+        ORDER BY {literal} > 0 DESC, score * (1 - 0.2 * (NOT confirmed) - 0.3 * stale),
+            {query.NEWEST} LIMIT ?""",
         (" OR ".join(f'"{word}"' for word in words), *values, text, limit),
     )
     return [store.entry(row) for row in rows]

@@ -1,0 +1,129 @@
+import shutil
+from collections import Counter
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from passdown.logs import reader
+from passdown.logs.document import Document, storable
+from passdown.model import KINDS, LINKS, Entry
+from passdown.redact import Redactor
+
+SYNTAX = [
+    *(
+        "\n",
+        "\n\n",
+        " ",
+        "    ",
+        "\t",
+        "#",
+        "## Decisions",
+        "- ",
+        "1. ",
+        "---",
+        "===",
+        "```",
+        "~~~",
+    ),
+    *("<!--", "-->", " -- ", " — ", "Fix:", "Rationale: ", "Decision: ", "Symptom: ", ". ", "**"),
+    *("Replaces: d-3hq8v2mk", "[bash] ", "[x] ", "(unconfirmed)", "<br>", "&#10;", "&", "|", "\\"),
+    *("<<<<<<< HEAD", "None.", "Summary", "word", "`", "_", "<!-- g-7k2m9qxa -->", "• ", "缓存"),
+]
+texts = st.lists(st.sampled_from(SYNTAX) | st.text(max_size=4), max_size=8).map("".join)
+entries = st.builds(
+    Entry,
+    kind=st.sampled_from(KINDS),
+    text=texts,
+    detail=texts,
+    tags=st.lists(texts, max_size=2),
+    files=st.lists(texts, max_size=2),
+    links=st.lists(st.tuples(st.sampled_from(list(LINKS)), st.just("d-3hq8v2mk")), max_size=2),
+    confirmed=st.booleans(),
+    pinned=st.booleans(),
+)
+STORED = ("id", "kind", "text", "detail", "tags", "files", "links", "confirmed", "pinned")
+
+
+@settings(max_examples=300)
+@given(st.lists(entries, max_size=3))
+def test_any_entry_survives_write_then_read(given_entries):
+    redact = Redactor()
+    kept = [
+        storable(e, redact).but(id=f"{e.kind[0]}-0000000{n}") for n, e in enumerate(given_entries)
+    ]
+    kept = [entry for entry in kept if entry.text]
+    document = Document("never-saved.md", redact)
+    document.begin(datetime(2026, 4, 12, tzinfo=UTC), {})
+    document.add(kept)
+    read = sorted(reader.parse(document.text).entries, key=lambda entry: entry.id[2:])
+    assert [[getattr(e, n) for n in STORED] for e in read] == [
+        [getattr(e, n) for n in STORED] for e in kept
+    ]
+
+
+PLAIN = """Session Log -- 2026-03-01
+
+Summary
+
+We moved the queue.
+
+Decisions
+
+• Decision: Use arq -- Rationale: asyncio
+• Decision: Keep Redis -- Rationale: it is there
+
+Gotchas Discovered
+
+• [redis] Symptom: jobs vanish -- Fix: turn off eviction
+
+Open Questions
+
+• Who is on call?
+"""
+
+
+def test_a_plain_text_log():
+    found = reader.parse(PLAIN).entries
+    assert [(e.kind, e.line) for e in found] == [
+        ("summary", 5), ("decision", 9), ("decision", 10), ("gotcha", 14), ("question", 18)
+    ]  # fmt: skip
+    assert (found[3].tags, found[3].text, found[3].detail) == (
+        ["redis"],
+        "jobs vanish",
+        "turn off eviction",
+    )
+    assert {entry.date for entry in found} == {"2026-03-01"}
+
+
+def test_the_reference_log(repo, data):
+    shutil.copytree(data / "logs" / "reference", repo.path / "memory" / "log")
+    kinds = Counter(entry["kind"] for entry in repo.json("list"))
+    assert kinds == Counter(decision=7, gotcha=4, question=5, context=7, process=5, summary=1)
+    assert "[[ -t 0 ]]" in repo.json("search", "read exits silently")[0]["detail"]
+
+
+def test_front_matter_stays_strings():
+    assert reader.parse("---\nbranch: no\nauthor: 007\n---\n").meta == {
+        "branch": "no",
+        "author": "007",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('---\nsession: "open\nbranch: [\n---\n', "not valid YAML"),
+        ("---\nformat: 1\n", "never closed"),
+        ("---\nformat: 2\n---\n", "newer"),
+        ("<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> x\n", "conflict"),
+    ],
+)
+def test_a_broken_log_is_reported_and_left_alone(repo, text, cause):
+    broken = repo.write("memory/log/broken.md", text)
+    repo.write("memory/log/good.md", PLAIN)
+    printed = repo.run("search", "vanish")
+    assert "broken.md" in printed and cause in printed and "eviction" in printed
+    assert cause in repo.run("doctor", code=1)
+    assert broken.read_text() == text
