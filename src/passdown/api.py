@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from passdown import config, notes
+from passdown import notes
 from passdown.index import query, sync
 from passdown.model import Entry
 from passdown.project import find
@@ -28,8 +28,7 @@ class Memory:
 
     def context(self, query: str = "", *, budget: int | None = None) -> str:
         """The overlay, with the entries that match `query` first."""
-        budget = config.load(self._project).budget if budget is None else budget
-        request = overlay.Request(query=query, budget=budget)
+        request = overlay.request_for(self._project, budget=budget).but(query=query)
         return sync.read(self._project, lambda db: overlay.compose(db, self._project, request)).text
 
     def note(

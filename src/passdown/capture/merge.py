@@ -11,6 +11,7 @@ from passdown.ledger import Ledger
 from passdown.logs.document import Document
 from passdown.logs.session import SessionLog, untouched
 from passdown.model import Entry, digest, fingerprint
+from passdown.modes import active
 from passdown.project import Project
 from passdown.redact import Redactor
 from passdown.transcripts.session import Session
@@ -98,6 +99,7 @@ class Merge:
                 "agent": self.session.agent,
                 "author": git.author(self.project),
                 "branch": self.session.branch,
+                "mode": active.of_session(self.project, self.session.id),
             }
             self.editable.append(self.log.start_file(meta))
         return self.editable[-1]

@@ -22,6 +22,12 @@ COMMANDS = {
     "note": "note",
     "resolve": "note",
     "retire": "note",
+    "guard": "guard",
+    "mode": "mode",
+    "launch": "mode",
+    "statusline": "mode",
+    "stats": "stats",
+    "report": "report",
     "doctor": "upkeep",
     "reindex": "upkeep",
 }

@@ -2,7 +2,6 @@
 
 import click
 
-from passdown import config
 from passdown.cli import output
 from passdown.index import sync
 from passdown.model import as_json
@@ -33,9 +32,7 @@ def context(
     Example: passdown context --write AGENTS.md
     """
     project = find()
-    request = overlay.Request(
-        query=query, budget=config.load(project).budget if budget is None else budget
-    )
+    request = overlay.request_for(project, budget=budget).but(query=query)
     if file:
         made = publish.write(project, file, request)
     else:

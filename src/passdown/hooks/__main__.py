@@ -15,7 +15,12 @@ MAX_PAYLOAD = 64_000_000
 
 # Each event's handlers, as module:function. A module is imported only when its event comes.
 HANDLERS = {
-    "SessionStart": ["start:begin"],
+    "SessionStart": ["mode:begin", "hints:reset", "start:begin"],
+    "UserPromptSubmit": ["guard:on_prompt", "mode:on_prompt", "hints:on_prompt"],
+    "PreToolUse": ["guard:check"],
+    "PostToolUse": ["hints:on_file"],
+    "PostToolUseFailure": ["hints:on_failure"],
+    "SubagentStart": ["hints:on_subagent"],
     "Stop": ["end:after_turn"],
     "PreCompact": ["end:capture"],
     "SessionEnd": ["end:capture"],
@@ -72,7 +77,10 @@ def _run(watchdog: _Watchdog) -> None:
         return
     watchdog.call = call = Call(payload, project)
     answer = Answer()
-    for handler in HANDLERS.get(call.event, ()):
+    handlers = HANDLERS.get(call.event, [])
+    if "passdown_probe" in payload:  # a check of the installation must leave no trace
+        handlers = [handler for handler in handlers if handler == "start:begin"]
+    for handler in handlers:
         module, _, function = f"passdown.hooks.{handler}".partition(":")
         try:
             __import__(module)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
+
 from passdown.model import Record
 from passdown.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_MACHINE_PROMPTS = ("<task-notification", "<teammate-message", "<system-reminder")
 
 
 class Call:
@@ -23,6 +27,27 @@ class Call:
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return value if isinstance(value, str) else ""
+
+    def prompt(self) -> str:
+        """What the user typed; nothing if a machine made this prompt."""
+        prompt = self.text("prompt")
+        return "" if prompt.lstrip().startswith(_MACHINE_PROMPTS) else prompt
+
+    def command(self) -> str:
+        """The command line, if the call is to the shell."""
+        return self.text("tool_input", "command") if self.text("tool_name") == "Bash" else ""
+
+    def is_edit(self) -> bool:
+        return self.text("tool_name") in ("Edit", "Write", "MultiEdit", "NotebookEdit")
+
+    def paths(self) -> list[str]:
+        """The absolute paths of the files that the call reads or edits."""
+        named = (self.text("tool_input", key) for key in ("file_path", "notebook_path"))
+        return [os.path.join(self.text("cwd"), os.path.expanduser(name)) for name in named if name]
+
+    def error(self) -> str:
+        """The output of a call that failed."""
+        return "" if self.payload.get("is_interrupt") else self.text("error")
 
 
 class Answer(Record):

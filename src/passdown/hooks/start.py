@@ -2,7 +2,7 @@
 
 import time
 
-from passdown import config, files, jobs, journal
+from passdown import files, jobs, journal
 from passdown.errors import describe
 from passdown.hooks.call import Answer, Call
 from passdown.index import sync
@@ -56,7 +56,7 @@ def _may_be_ours(project: Project, path: str) -> bool:
 
 def _deliver(call: Call, answer: Answer) -> None:
     project, began = call.project, time.monotonic()
-    request = overlay.Request(budget=config.load(project).budget)
+    request = overlay.request_for(project, call.session)
     if project.choices().get("overlay") == "file":
         from passdown.recall import publish
 

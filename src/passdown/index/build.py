@@ -6,7 +6,7 @@ import sqlite3
 import time
 
 from passdown import config, folders
-from passdown.index import status, store, terms
+from passdown.index import status, store, terms, worktree
 from passdown.logs import reader
 from passdown.model import Entry, fingerprint
 from passdown.project import Project
@@ -47,6 +47,7 @@ def update(
         if file in known:
             _remove(db, known[file]["number"])
         _add(db, project, file, found[file])
+    worktree.update(db, project)
     status.settle(db)
     db.execute("COMMIT")
 
@@ -74,7 +75,9 @@ def _add(db: sqlite3.Connection, project: Project, file: str, signature: str) ->
             (row, *terms.columns(entry)),
         )
         for name in entry.files:
-            db.execute("INSERT INTO cites VALUES (?, ?, ?)", (row, *name.partition("::")[::2]))
+            db.execute(
+                "INSERT INTO cites VALUES (?, ?, ?, ?)", (row, name, *name.partition("::")[::2])
+            )
 
 
 def _values(entry: Entry) -> list[object]:

@@ -25,12 +25,17 @@ def create(connection: sqlite3.Connection) -> None:
     )
     for columns in ("log", "id", "fingerprint", "kind confirmed started", "branch started"):
         entries.create_index(columns.split())
-    cites = db.create_table("cites", {"entry": int, "file": str, "symbol": str})
+    cites = db.create_table("cites", {"entry": int, "name": str, "file": str, "symbol": str})
     cites.create_index(["file"])
     cites.create_index(["entry"])
+    cites.create_index(["name"])
+    check = dict.fromkeys(("name", "file", "symbol", "state"), str)
+    db.create_table("checked", {**check, "gone": int}, pk="name")
     # Partial indexes keep the rare cases cheap to find among any number of entries.
     rare = {"linked": "links != '[]'", "past": "status != 'current'", "repeated": "repeats > 1"}
-    for name, condition in (rare | {"pins": "pinned"}).items():
+    for name, condition in (
+        rare | {"pins": "pinned", "gone": "stale", "aside": "unmerged"}
+    ).items():
         db.execute(f"CREATE INDEX {name} ON entries(started) WHERE {condition}")
     db.execute(terms.TABLE)
     db.execute(f"PRAGMA user_version = {store.VERSION}")

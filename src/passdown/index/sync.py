@@ -7,7 +7,7 @@ import sqlite3
 import time
 
 from passdown import files
-from passdown.index import sources, store
+from passdown.index import sources, store, worktree
 from passdown.project import Project
 
 TYPE_CHECKING = False
@@ -57,7 +57,8 @@ def rebuild(project: Project) -> None:
 
 
 def is_fresh(db: sqlite3.Connection, project: Project) -> bool:
-    return dict(db.execute("SELECT file, signature FROM logs").fetchall()) == sources.scan(project)
+    indexed = dict(db.execute("SELECT file, signature FROM logs").fetchall())
+    return indexed == sources.scan(project) and worktree.is_fresh(db, project)
 
 
 def _closing(db: sqlite3.Connection, use: Callable[[sqlite3.Connection], T]) -> T:

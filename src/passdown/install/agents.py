@@ -30,6 +30,16 @@ AGENTS = {
     "claude": Agent(
         ".claude/settings.local.json",
         lambda: folders.claude("settings.json"),
-        {"SessionStart": "", "Stop": "", "PreCompact": "", "SessionEnd": ""},
+        {
+            "SessionStart": "",
+            "UserPromptSubmit": "",
+            "PreToolUse": "Bash|Edit|Write|MultiEdit|NotebookEdit",
+            "PostToolUse": "Read|Edit|Write|MultiEdit|NotebookEdit",
+            "PostToolUseFailure": "",
+            "SubagentStart": "",
+            "Stop": "",
+            "PreCompact": "",
+            "SessionEnd": "",
+        },
     ),
 }

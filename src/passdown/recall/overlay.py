@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sqlite3
 
-from passdown import git, templates
+from passdown import config, git, templates
 from passdown.index import query
 from passdown.model import Entry, Record
+from passdown.modes import active
 from passdown.project import Project
 from passdown.recall import relevance, wording
 from passdown.text import count, gist, utf16_length
@@ -29,6 +30,13 @@ class Overlay(Record):
     text: str = ""
     shown: list[Entry] = []
     verdicts: list[tuple[Entry, bool, str]] = []  # each candidate, whether it is in, and why
+
+
+def request_for(project: Project, session: str = "", budget: int | None = None) -> Request:
+    """The usual request: the budget that was asked for, else the mode's, else the settings'."""
+    mode = active.current(project, session)
+    usual = config.load(project).budget if mode.budget is None else mode.budget
+    return Request(budget=usual if budget is None else budget, mode=mode.stance)
 
 
 def _texts() -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Guards: rules that stop a command or an edit before it runs."""
