@@ -1,0 +1,45 @@
+"""`report`."""
+
+import os
+
+import click
+
+from passdown import files
+from passdown.cli import output
+from passdown.errors import PassdownError
+from passdown.index import query, sync
+from passdown.insight import page
+from passdown.project import find
+
+
+@click.command()
+@click.option(
+    "--output",
+    "target",
+    metavar="FILE",
+    help="Write it here instead of in the cache folder; - prints it.",
+)
+@output.json_option
+def report(target: str | None, use_json: bool) -> None:
+    """Write the memory as one HTML page that works offline, and print its path.
+
+    \b
+    Example: passdown report --output memory.html
+    """
+    project = find()
+    path = os.path.abspath(os.path.expanduser(target)) if target else project.cache("report.html")
+    folder = target and target.endswith(("/", os.sep))
+    if target != "-" and (folder or (os.path.exists(path) and not os.path.isfile(path))):
+        raise PassdownError(f"{path} is not a file. Name one, such as report.html, or - to print.")
+    html, problems = sync.read(project, lambda db: (page.render(db, project), query.problems(db)))
+    for problem in problems[:3]:
+        output.warn(f"Warning: {problem}")
+    data = html.encode("utf-8", "replace")
+    if target == "-":
+        click.echo(data, nl=False)
+        return
+    files.write(path, data, private=not target)
+    if use_json:
+        output.print_json({"path": path})
+    else:
+        click.echo(path)

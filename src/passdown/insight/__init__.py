@@ -1,0 +1,1 @@
+"""Seeing that memory works: the figures of `stats`, and the page of `report`."""
