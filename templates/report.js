@@ -24,7 +24,8 @@ const entries = sessions.flatMap((session) =>
     const entry = { text: "", detail: "", tags: [], flags: [], links: [], ...stored, session };
     const { id, text, detail, tags, flags, links } = entry;
     entry.group = entry.kind in GROUPS ? entry.kind : "other";
-    entry.words = fold([id, text, detail, tags, flags, links, session.branch, session.author, session.date].join(" "));
+    const { branch, author, date, evidence } = session;
+    entry.words = fold([id, text, detail, tags, flags, links, branch, author, date, evidence].join(" "));
     return entry;
   }),
 );
@@ -73,15 +74,14 @@ function entryView(entry, brief) {
   const bare = !entry.text && entry.links[0]; // it only resolves or retires another
   const label = DETAILS[bare ? bare[0] : entry.kind];
   const links = entry.links.filter((link) => link === bare || !brief).map(([link, id]) =>
-    el("p.detail", el("b", capital(link) + " "), el("bdi", prose(byId.get(id)?.text ?? "")), " ", idButton(id)),
+    el("p.detail", el("b", capital(link) + ": "), el("bdi", prose(byId.get(id)?.text ?? "")), " ", idButton(id)),
   );
   const text = Object.assign(el("p.text", prose(entry.text)), { dir: "auto" });
   const showDetail = entry.detail && (!brief || entry.status === "current");
-  const detail = showDetail && el("p.detail", label && el("b", label + " "), el("bdi", prose(entry.detail)));
+  const detail = showDetail && el("p.detail", label && el("b", label + ": "), el("bdi", prose(entry.detail)));
   const meta = el(
     "div.meta",
-    idButton(entry.id),
-    brief ? el("span", longDate(entry.session.date)) : entry.tags.map((tag) => el("bdi.tag", marked(tag))),
+    brief ? [idButton(entry.id), el("span", longDate(entry.session.date))] : entry.tags.map((tag) => el("bdi.tag", marked(tag))),
     entry.flags.map((flag) => el("bdi.badge.other", flag)),
     entry.hits && el("span.badge.gotcha", `hit again ${entry.hits}×`),
   );
@@ -89,6 +89,7 @@ function entryView(entry, brief) {
     `li.entry.${entry.group}.${entry.kind}.${entry.status === "current" ? "" : "past"}`,
     el("span.kind", bare ? "Update" : capital(entry.kind)),
     el("div", bare ? [links, detail] : [text, detail, links], meta),
+    !brief && idButton(entry.id),
   );
 }
 
@@ -143,7 +144,7 @@ const bars = [...periods].map((period, n) => {
 function drawChart(found) {
   const byPeriod = Map.groupBy(found, (entry) => entry.session.period);
   const most = Math.max(0, ...[...byPeriod.values()].map((its) => its.length));
-  $("#scale").textContent = `entries by ${unit}, at most ${most.toLocaleString("en")}`;
+  $("#scale").textContent = `entries by ${unit}, peak ${most.toLocaleString("en")}`;
   for (const { period, node, label } of bars) {
     const its = byPeriod.get(period) ?? [];
     const groups = Object.groupBy(its, (entry) => entry.group);
