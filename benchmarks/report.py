@@ -1,26 +1,19 @@
-"""How the report's cost grows with memory: writing it, opening it, and a keystroke in Chromium."""
+"""The processor time of writing the report, opening it in Chromium, and typing in it."""
 
+import os
 import random
-import statistics
 import subprocess
 import sys
-import time
+from contextlib import closing
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from sandbox import sandbox
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from chromium import Browser
-
-# Each key's handler and the layout that it causes, in milliseconds.
-TYPING = """[..."w1 w23"].map((_, n, keys) => {
-    const box = document.querySelector("#query"), start = performance.now();
-    box.value = keys.slice(0, n + 1).join("");
-    box.dispatchEvent(new Event("input"));
-    document.body.offsetHeight;
-    return performance.now() - start;
-})"""
 
 
 def fill(folder, entries):
@@ -35,13 +28,10 @@ def fill(folder, entries):
         (folder / f"{day}-{n}.md").write_text("\n".join(lines))
 
 
-def seconds(action):
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+def spent(clock, action):
+    start = clock()
+    action()
+    return (clock() - start) * 1000
 
 
 def measure(entries):
@@ -49,15 +39,30 @@ def measure(entries):
         fill(project / "memory" / "log", entries)
         page = project.with_name("report.html")
         command = [sys.executable, "-m", "passdown", "report", "--output", page]
-        write = seconds(lambda: subprocess.check_output(command, cwd=project))
-        browser = Browser(project.parent)
-        try:
-            load = seconds(lambda: browser.open(page).js("document.body.offsetHeight"))
-            assert browser.texts("#found") == [f"{entries:,} entries"]
-            key = statistics.median(max(browser.js(TYPING)) for _ in range(5))
-        finally:
-            browser.close()
-        return page.stat().st_size / 1000, write * 1000, load * 1000, key
+
+        def write():
+            subprocess.check_output(command, cwd=project)
+
+        writing = [spent(lambda: sum(os.times()[2:4]), write) for _ in range(5)]
+        with closing(Browser(project.parent)) as browser:
+            return page.stat().st_size / 1000, median(writing), *use(browser, page, entries)
+
+
+def use(browser, page, entries):
+    def clock():
+        browser.js("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        metrics = browser.call("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+    browser.call("Performance.enable", timeDomain="threadTicks")
+    opening, typing = [], []
+    for _ in range(5):
+        browser.open(page)  # which starts the clock again
+        opening.append(clock() * 1000)
+        assert browser.texts("#found") == [f"{entries:,} entries"]
+        browser.press("/")
+        typing.append(max(spent(clock, partial(browser.press, key)) for key in "w1 w23"))
+    return median(opening), median(typing)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ const { sessions, chains } = JSON.parse($("#data").textContent);
 
 const GROUPS = { decision: "Decisions", gotcha: "Gotchas", question: "Questions", next: "Next steps", other: "Other" };
 const DETAILS = { decision: "Why", gotcha: "Fix", resolves: "Answer", retires: "Reason" };
-const PAGE = 100; // entries drawn at a time, so that a keystroke costs little in any memory
+const PAGE = 50; // entries drawn at a time, so that a keystroke costs little in any memory
 const DAY = 864e5;
 
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
@@ -163,8 +163,9 @@ function draw() {
   const typed = $("#query").value.split(/[\s`]+/).filter(Boolean);
   const words = typed.map(fold);
   const [outcome, branch, current] = [$("#outcome").value, $("#branch").value, $("#current").checked];
-  const literals = typed.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  highlight = typed.length ? new RegExp(`(${literals.join("|")})`, "i") : null;
+  const telling = typed.filter((word) => !/^\w$/.test(word)); // one letter would mark half the page
+  const literals = telling.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  highlight = literals.length ? new RegExp(`(${literals.join("|")})`, "i") : null;
   const anyTime = entries.filter(
     (entry) =>
       (!chosen.groups.size || chosen.groups.has(entry.group)) &&

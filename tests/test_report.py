@@ -228,7 +228,7 @@ def test_ten_thousand_entries_are_all_searched_and_few_are_drawn(browser, repo):
     assert browser.open(report(repo)).texts("#found") == ["10,000 entries"]
     assert browser.js("document.querySelectorAll('*').length") < 2000
     browser.click("#timeline .more")
-    assert len(browser.texts(SHOWN)) == 200
+    assert len(browser.texts(SHOWN)) == 100
     browser.press(*"/item7x")
     assert browser.texts(SHOWN) == ["Is item7x cached?"]
     assert browser.problems() == []

@@ -21,7 +21,7 @@ from passdown.project import find
 )
 @output.json_option
 def report(target: str | None, use_json: bool) -> None:
-    """Write the memory as one HTML page that works offline, and print its path.
+    """Write the memory as one offline HTML page, and print its path.
 
     \b
     Example: passdown report --output memory.html

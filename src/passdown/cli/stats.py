@@ -25,7 +25,7 @@ _TABLES = {
 @click.command()
 @output.json_option
 def stats(use_json: bool) -> None:
-    """Count entries, outcomes, hints, denials, model calls and gotchas hit again.
+    """Count entries, outcomes, hints, denials and gotchas hit again.
 
     \b
     Example: passdown stats
