@@ -21,6 +21,8 @@ MODULES = (
 )
 KEY = "made-up-key-for-the-loopback-api"
 UNSHARE = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+# The network namespace makes its caller root; this one leaves an ordinary id and no capabilities.
+AS_NOBODY = ["unshare", "--user", "--map-user=65534", "--map-group=65534"]
 KILL = "(kill the client instead of answering)"
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 
@@ -68,7 +70,9 @@ def enter():
     return json.load(sys.stdin)
 
 
-def claude(repo, prompt, turns, *arguments, typed=(), side=None, until=None, env=None):
+def claude(
+    repo, prompt, turns, *arguments, typed=(), side=None, until=None, env=None, unprivileged=False
+):
     """One session of Claude Code. Returns each request that reached the model, as JSON text.
 
     turns: the model's replies, in order.
@@ -76,10 +80,12 @@ def claude(repo, prompt, turns, *arguments, typed=(), side=None, until=None, env
         screen or as a glob of files, before it is typed.
     side: the reply to a request that offers no shell, such as a log writer's.
     until: keep the API up until a file that matches this glob holds this text.
+    unprivileged: run the client as an ordinary user, as `bypassPermissions` requires.
     """
     client = need("@anthropic-ai/claude-code-linux-*64/claude")
     job = {"client": client, "cwd": repo.path, "prompt": prompt, "turns": turns, "typed": typed}
     job |= {"arguments": arguments, "side": side, "until": until, "env": env or {}}
+    job["prefix"] = AS_NOBODY if unprivileged else []
     return [json.dumps(request, ensure_ascii=False) for request in isolated(__file__, job)]
 
 
@@ -161,7 +167,11 @@ def _main():
             {"stdin": subprocess.DEVNULL, "stdout": sys.stderr},
         )
     client = subprocess.Popen(
-        [*command, *job["arguments"]], cwd=job["cwd"], env=env, start_new_session=True, **streams
+        [*job.get("prefix", ()), *command, *job["arguments"]],
+        cwd=job["cwd"],
+        env=env,
+        start_new_session=True,
+        **streams,
     )
     try:
         _type(terminal, job)

@@ -1,7 +1,12 @@
 """The mode that is in force. Hooks use this, so it stays light."""
 
+from passdown import files
+from passdown.errors import PassdownError
 from passdown.model import Record
 from passdown.project import Project
+
+# How `launch` tells the hooks of the one client that it starts.
+VARIABLE = "PASSDOWN_MODE"
 
 
 class Active(Record):
@@ -12,9 +17,59 @@ class Active(Record):
 
 def current(project: Project, session: str = "") -> Active:
     """The session's own mode, else the project's default; an empty name if there is neither."""
-    return Active()
+    name = name_for(project, session)
+    if session and shares_overlay(project):
+        return _active(default(project)).but(name=name, stance="")
+    return _active(name)
+
+
+def _active(name: str) -> Active:
+    if not name:
+        return Active()
+    from passdown.modes import catalog
+
+    try:
+        mode = catalog.load(name)
+    except (PassdownError, OSError):  # the start hook says so, and the overlay must still come
+        return Active()
+    return Active(name=name, stance=mode.wording(), budget=mode.budget)
+
+
+def shares_overlay(project: Project) -> bool:
+    """Whether all sessions read one overlay file, which then must hold no session's mode."""
+    return project.choices().get("overlay") == "file"
+
+
+def name_for(project: Project, session: str) -> str:
+    return of_session(project, session) or default(project)
 
 
 def of_session(project: Project, session: str) -> str:
     """The name of the mode that a session ran in, for its log; nothing if none is on record."""
-    return ""
+    return _recall(project.session_file(session, "mode")) if session else ""
+
+
+def set_for_session(project: Project, session: str, name: str) -> None:
+    files.save_state(project.session_file(session, "mode"), {"name": name})
+
+
+def default(project: Project) -> str:
+    return _recall(project.state("mode.json"))
+
+
+def set_default(project: Project, name: str) -> None:
+    files.save_state(project.state("mode.json"), {"name": name})
+    files.remove(project.state("launched.json"))
+
+
+def last(project: Project) -> str:
+    """The mode that was last launched or made the default."""
+    return _recall(project.state("launched.json")) or default(project)
+
+
+def set_last(project: Project, name: str) -> None:
+    files.save_state(project.state("launched.json"), {"name": name})
+
+
+def _recall(path: str) -> str:
+    return str(files.load_state(path).get("name", ""))

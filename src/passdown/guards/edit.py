@@ -1,0 +1,133 @@
+"""Changing `guards.toml`, with the user's comments and layout kept."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Comment, Table, Whitespace
+
+from passdown import config, files, templates
+from passdown.errors import PassdownError
+from passdown.guards import rules
+from passdown.guards.rules import Guard
+from passdown.project import Project
+from passdown.redact import Redactor
+
+
+def preset() -> list[Guard]:
+    """The ready-made guards on actions that cannot be undone."""
+    return rules.parse(config.load_toml(path := templates.bundled("guards.toml")), path).guards
+
+
+def storable(project: Project, guard: Guard) -> Guard:
+    """The guard as the file will hold it."""
+    redact = Redactor(config.load(project).redact)
+    for pattern in (*guard.command, *guard.path, guard.unless_asked):
+        # A wildcard is no secret, even where one would stand.
+        if redact(plain := " ".join(pattern.replace("*", " ").split())) != plain:
+            raise PassdownError("The pattern holds a secret or private text. Put * in its place.")
+    if guard.unless_asked and not any(map(str.isalnum, guard.unless_asked)):
+        raise PassdownError("No prompt could ask for that. Give --unless-asked a word.")
+    guard = guard.but(reason=redact(guard.reason).strip(), fix=redact(guard.fix).strip())
+    return rules.from_table(_table(guard).unwrap())
+
+
+def add(project: Project, guard: Guard) -> Guard:
+    """Put a guard last. One that is there already stays where it is."""
+    guard = storable(project, guard)
+    config.log_dir(project)  # refuses a folder that holds somebody's source code
+    with _opened(project) as tables:
+        same = [table for table in tables if _id(table) == guard.id]
+        if not same:
+            table = _table(guard)
+            table.trivia.indent = "\n" if tables else ""
+            tables.append(table)
+        elif guard.source:
+            same[0].update({"from": guard.source, "fix": guard.fix})
+    return guard
+
+
+def remove(project: Project, name: str) -> Guard:
+    """Take out the guard with this pattern, or whose id begins so."""
+    with _opened(project) as tables:
+        guards = rules.load(project).guards
+        found = {g.id: g for g in guards if name in (*g.command, *g.path)}
+        found = found or {g.id: g for g in guards if name and g.id.startswith(name.lower())}
+        if not found:
+            raise PassdownError(f"No guard is named {name!r}. `passdown guard list` shows the ids.")
+        if len(found) > 1:
+            raise PassdownError(f"{name!r} could be {', '.join(found)}. Give one whole id.")
+        for table in tables:
+            if _id(table) in found:
+                _blank(table)
+    return found.popitem()[1]
+
+
+def forget(project: Project, entry_id: str) -> bool:
+    """Take an entry's quoted text out of the guards that were made from it. They stay in force."""
+    path = rules.location(project)
+    if (
+        os.path.islink(path)
+        or not os.path.isfile(path)
+        or entry_id not in files.TextFile(path).text
+    ):
+        return False
+    with _opened(project) as tables:
+        quoting = [table for table in tables if table.get("from") == entry_id]
+        for table in quoting:
+            table.pop("fix", None)
+            table.pop("from")
+    rules.load(project)  # replaces the cached copy, which held the text too
+    return bool(quoting)
+
+
+def _id(table: Table) -> str:
+    try:
+        return rules.from_table(table.unwrap()).id
+    except PassdownError:
+        return ""
+
+
+def _table(guard: Guard) -> Table:
+    table = tomlkit.table()
+    for key, name in rules.KEYS.items():
+        value = getattr(guard, name)
+        if isinstance(value, list) and len(value) > 1:
+            table[key] = tomlkit.array().multiline(True)
+            table[key].extend(value)
+        elif value:
+            table[key] = value[0] if isinstance(value, list) else value
+    return table
+
+
+_GONE = "# passdown: removed\n"
+
+
+def _blank(table: Table) -> None:
+    """Mark a table for removal. Its closing comments stay, since they introduce the next."""
+    body = table.value.body
+    while any(not isinstance(item, Comment | Whitespace) for _, item in body):
+        body.pop(0)
+    while body and isinstance(body[0][1], Whitespace):
+        body.pop(0)
+    table.trivia.comment_ws, table.trivia.comment, table.trivia.trail = "", _GONE, ""
+
+
+@contextmanager
+def _opened(project: Project) -> Iterator[AoT]:
+    with files.lock(project.state("guards.lock")):
+        file = files.TextFile(path := rules.checked_location(project))
+        try:
+            document = tomlkit.parse(file.text.replace("\r\n", "\n"))
+        except (TOMLKitError, RecursionError) as error:
+            raise PassdownError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+        if "guard" not in document:
+            document["guard"] = tomlkit.aot()
+        if not isinstance(tables := document["guard"], AoT):
+            raise PassdownError(f"{path} cannot be edited. Begin each guard with [[guard]].")
+        yield tables
+        lines = tomlkit.dumps(document).splitlines(keepends=True)
+        text = "".join(line for line in lines if not line.endswith(f"]]{_GONE}"))
+        file.save(text.replace("\n", file.newline))

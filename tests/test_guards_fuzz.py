@@ -1,0 +1,99 @@
+"""Guards against generated commands and patterns. Hypothesis's profile sets how many."""
+
+import fnmatch
+import itertools
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import strategies as st
+
+from passdown.guards import globs
+from passdown.guards.asking import asks_for
+from passdown.guards.unwrap import commands
+
+BASH = shutil.which("bash")
+SPELLINGS = [
+    *("make wipe", 'm""ake wipe', "'make' \"wipe\"", "ma\\ke w\\ipe", "make \\\n  wipe"),
+    *("ma\\\nke wipe", "\\make wipe", "$'m\\x61ke' wipe", "make\twipe", "\"m\"\\ake wi'pe'"),
+    *("make >/dev/null wipe", "2>&1 make wipe", "make wipe 2>/dev/null", "A=1 B='x y' make wipe"),
+    *("env -u X A=1 make wipe", "command make wipe", "nice -n 1 make wipe", "make wipe <<<x"),
+    *("timeout 9 make wipe", "xargs make wipe </dev/null", "make wipe <<X\nit's\nX\n:"),
+]
+MENTIONS = [
+    *("echo make wipe", "echo 'a; make wipe'", 'echo "no && make wipe"', "true # ; make wipe\n:"),
+    *("make wiper", "echo '$(make wipe)'", "cat <<'M'\nit's\nmake wipe\n$(make wipe)\nM\n:"),
+    *("cat <<M\nmake wipe\nM\n:", "x='make wipe'", "echo é缓 \\; make wipe", "true"),
+]
+FRAMES = [
+    *("true && @", "false || @", "true; @", "true\n@", "true | @", "@ | cat", "( @ )", "{ @; }"),
+    *("echo $( @ )", 'echo "$( @ )"', "x=$( @ )", "cat <( @ )", "if true; then @; fi", "@ & wait"),
+    *("for i in 1; do @; done", "case a in a) @;; esac", "f() { @; }; f", "time { @; }"),
+    *("echo ${u:-$( @ )}", "{ @; } >/dev/null", "# it's\n@", "cat <<'H'\n\"it's\nH\n@"),
+    *("bash -c %", "eval %", "env bash -o pipefail -c % x", "bash <<< %", "cat <<H; @\nH\n:"),
+]
+
+
+def _framed(script, frames):
+    for frame in frames:
+        if "%" in frame:
+            script = frame.replace("%", shlex.quote(script))
+        elif "<<H;" not in frame or "\n" not in script:
+            script = frame.replace("@", script)
+    return script
+
+
+scripts = st.builds(
+    _framed, st.sampled_from(SPELLINGS + MENTIONS), st.lists(st.sampled_from(FRAMES), max_size=4)
+)
+noise = st.lists(
+    st.sampled_from(
+        [*"\"'\\$`(){}[]<>|&;#*?=! \n\t\0é", "<<", "$(", "$'", "\\x6d", "E", "-c", "\ud800"]
+    )
+    | st.sampled_from(["make", "wipe", "sh ", "sudo ", "env ", "find ", "-exec ", "eval ", "-C "]),
+    max_size=30,
+).map("".join)
+patterns = st.text("ab *?[]!-\\^", min_size=1, max_size=10)
+
+
+def stopped(pattern, line):
+    found = any(globs.matches_command(pattern, command) for command in commands(line))
+    assert not found or globs.Glance(line).may_match(pattern), "the pre-check hides a match"
+    return found
+
+
+@pytest.mark.skipif(not BASH, reason="needs bash")
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(scripts)
+def test_a_guard_stops_just_what_bash_would_run(tmp_path, script):
+    ran, make = tmp_path / "ran", tmp_path / "make"
+    make.write_text(f'#!/bin/sh\necho "$*" >> {shlex.quote(str(ran))}\n')
+    make.chmod(0o755)
+    ran.write_text("")
+    env = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+    done = subprocess.run(
+        [BASH, "-c", script], env=env, cwd=tmp_path, input=b"", capture_output=True
+    )
+    assume(not done.stderr)
+    assert stopped("make wipe", script) == ("wipe" in ran.read_text().split("\n"))
+
+
+@given(noise, patterns | st.sampled_from(["make *", "*wipe*", "make wipe", "m*", "sh *"]))
+def test_any_line_is_judged_and_the_precheck_hides_nothing(line, pattern):
+    stopped(pattern, line)
+    assert not asks_for(line, "push") and isinstance(asks_for(line, pattern, line), bool)
+
+
+@given(patterns, st.text("ab -]", max_size=8))
+def test_a_glob_means_what_fnmatch_says_with_lone_stars_optional(pattern, text):
+    words = pattern.split()
+    if re.search(r"\[.* |\*\*|\* +\* ", pattern + " ") and ("[" in pattern or "*" in pattern):
+        words = ["".join(words).replace("**", "*")]
+    options = [[[word], []] if n and word == "*" else [[word]] for n, word in enumerate(words)]
+    readings = (" ".join(itertools.chain(*kept)) for kept in itertools.product(*options))
+    expected = any(fnmatch.fnmatchcase(text, reading) for reading in readings)
+    assert globs.matches_command(" ".join(words), text) == expected
+    assert not expected or globs.Glance(text).may_match(" ".join(words))
