@@ -9,6 +9,7 @@ from typing import Any
 
 from passdown import files, folders, process
 from passdown.errors import PassdownError
+from passdown.install import jsonc
 from passdown.project import file_key
 
 Json = dict[str, Any]
@@ -29,7 +30,7 @@ class SettingsFile:
         # What it was before `init`, so that `uninstall` can give the very same bytes back.
         self._memo = folders.state("originals", file_key(os.path.realpath(path)))
         try:
-            self.data: Json = json.loads(self._file.text) if self._file.text.strip() else {}
+            self.data: Json = self._parse(self._file.text)
         except json.JSONDecodeError as error:
             raise PassdownError(
                 f"{path}:{error.lineno}:{error.colno}: not valid JSON ({error.msg}), so it was "
@@ -38,6 +39,12 @@ class SettingsFile:
         hooks = self.data.get("hooks", {}) if isinstance(self.data, dict) else None
         if not isinstance(hooks, dict):
             raise PassdownError(f"{path} was left alone: it and its `hooks` must be JSON objects.")
+
+    def _parse(self, text: str) -> Any:
+        """Only Gemini CLI reads comments; the others would ignore a file that has some."""
+        if os.path.basename(os.path.dirname(self.path)) == ".gemini":
+            text = jsonc.blank(text)
+        return json.loads(text) if text.strip() else {}
 
     def ours(self) -> list[tuple[str, Json]]:
         """Our hooks, each with its event."""
@@ -49,7 +56,7 @@ class SettingsFile:
             if _is_ours(hook)
         ]
 
-    def install(self, matchers: Mapping[str, str], hook: Json) -> None:
+    def install(self, matchers: Mapping[str, str | Json], hook: Json) -> None:
         """Have `hook` once for each event in `matchers`."""
         if not self.ours():
             before = self._file.text if os.path.exists(self.path) else None
@@ -58,7 +65,8 @@ class SettingsFile:
         for event, matcher in matchers.items():
             if not isinstance(groups := hooks.setdefault(event, []), list):
                 raise PassdownError(f"{self.path} was left alone: hooks.{event} must be a list.")
-            wanted = ({"matcher": matcher} if matcher else {}) | {"hooks": [hook]}
+            own, matcher = (matcher, "") if isinstance(matcher, dict) else ({}, matcher)
+            wanted = ({"matcher": matcher} if matcher else {}) | {"hooks": [hook | own]}
             if wanted not in groups or len([e for e, _ in self.ours() if e == event]) > 1:
                 hooks[event] = [*_without_ours(groups), wanted]
         self._save()
@@ -67,7 +75,7 @@ class SettingsFile:
         if not self.ours():
             return False
         memo = files.load_state(self._memo)
-        original = json.loads((memo.get("text") or "").strip() or "{}")
+        original = self._parse(memo.get("text") or "")
         hooks = self.data["hooks"]
         for event in {event for event, _ in self.ours()}:
             hooks[event] = _without_ours(hooks[event])
@@ -75,7 +83,8 @@ class SettingsFile:
                 del hooks[event]
         if not hooks and "hooks" not in original:
             del self.data["hooks"]
-        if not memo or self.data != original:
+        same_comments = jsonc.comments(self._file.text) == jsonc.comments(memo.get("text") or "")
+        if not (memo and self.data == original and same_comments):
             self._save()
         elif memo["text"] is None:
             files.remove(self.path)
@@ -86,11 +95,14 @@ class SettingsFile:
 
     def _save(self) -> None:
         text = self._file.text
-        if text.strip() and json.loads(text) == self.data:
+        if text.strip() and self._parse(text) == self.data:
             return
-        indent = re.search(r"\n([ \t]+)\S", text)
-        new = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-        self._file.save(new.replace("\n", self._file.newline))
+        indent = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
+        if jsonc.comments(text):
+            self._file.save(jsonc.edit(text, self.data, indent, self._file.newline))
+        else:
+            new = json.dumps(self.data, indent=indent, ensure_ascii=False) + "\n"
+            self._file.save(new.replace("\n", self._file.newline))
 
 
 def _hooks_of(group: object) -> list[Any]:

@@ -1,15 +1,21 @@
-"""The one bounded reader of JSON Lines, and accessors that trust no field's type."""
+"""Bounded readers of JSON Lines and JSON documents, and accessors that trust no field's type."""
 
 import io
 import json
+import ntpath
+import os
+import posixpath
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from passdown.errors import PassdownError
 from passdown.files import sniff
 
 Json = dict[str, Any]
 MAX_LINE = 16_000_000
+MAX_DOCUMENT = 64_000_000
 
 
 def read(path: str) -> Iterator[Json | None]:
@@ -29,6 +35,28 @@ def read(path: str) -> Iterator[Json | None]:
                 except (ValueError, RecursionError):
                     record = None
                 yield record if isinstance(record, dict) else None
+
+
+def head(path: str, size: int = 65536) -> str:
+    with open(path, "rb") as file:
+        data = file.read(size)
+    mark, encoding = sniff(data)
+    return data[len(mark) :].decode(encoding, "replace").strip("\0\ufeff \t\r\n")
+
+
+def document(path: str) -> object:
+    """A transcript that is one JSON value, which cannot be read in parts."""
+    if (size := os.path.getsize(path)) > MAX_DOCUMENT:
+        raise PassdownError(
+            f"{path} is one JSON document of {size / 1e6:.0f} MB, and the limit for those is "
+            f"{MAX_DOCUMENT / 1e6:.0f} MB. Keep what matters from it with `passdown note`."
+        )
+    try:
+        return json.loads(head(path, size), strict=False)
+    except (ValueError, RecursionError) as error:
+        raise PassdownError(
+            f"{path} is not valid JSON ({error}). If its session is running, try again later."
+        ) from None
 
 
 def string(record: Json, key: str) -> str:
@@ -51,6 +79,23 @@ def text_of(content: object) -> str:
         return content if isinstance(content, str) else ""
     parts = (string(part, "text") if isinstance(part, dict) else part for part in content)
     return "\n".join(part for part in parts if part and isinstance(part, str))
+
+
+def decoded(value: object) -> Json:
+    """An object, which may come as JSON text."""
+    try:
+        value = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def located(path: str, cwd: str) -> str:
+    """A path that a tool was given, made absolute in the way of the machine that it ran on."""
+    if not (cwd and path) or re.match(r"[/\\~]|[A-Za-z]:", path):
+        return path
+    normal = posixpath.normpath if cwd.startswith("/") else ntpath.normpath
+    return normal(f"{cwd}/{path}")
 
 
 def moment(value: object) -> datetime | None:

@@ -1,0 +1,128 @@
+"""Runs the real Codex and Gemini CLI as real_client.py runs Claude Code.
+
+A turn is a text, or a `loopback.call`. This file is also the program inside the namespace.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+from loopback import Loopback
+from real_client import KEY, SYSTEM_PATH, enter, isolated, need
+
+
+def codex(repo, prompt, turns, *arguments, trusted=True, cwd=None):
+    """One `codex exec`. Returns each request that reached the model, as JSON text."""
+    client = need("@openai/codex-linux-*64/vendor/*/bin/codex")
+    trust = ["--dangerously-bypass-hook-trust"] * trusted  # in place of the user's /hooks
+    command = [client, "exec", "--sandbox", "danger-full-access", *trust, *arguments, prompt]
+    return _session("codex", repo, command, turns, cwd)
+
+
+def gemini(repo, prompt, turns, *arguments, cwd=None):
+    """One `gemini -p`. Returns each request that reached the model, as JSON text."""
+    client = need("@google/gemini-cli/bundle/gemini.js")
+    options = ["--model", "gemini-2.5-flash", "--yolo", *arguments, "-p", prompt]
+    return _session("gemini", repo, [shutil.which("node"), client, *options], turns, cwd)
+
+
+def _session(agent, repo, command, turns, cwd):
+    job = {"agent": agent, "project": repo.path, "cwd": cwd or repo.path}
+    requests = isolated(__file__, job | {"command": command, "turns": turns})
+    return [json.dumps(request, ensure_ascii=False) for request in requests]
+
+
+def _events(*events):
+    return 200, "text/event-stream", "".join(f"data: {json.dumps(e)}\n\n" for e in events)
+
+
+class Responses(Loopback):
+    def respond(self, path, request):
+        self.requests.append(request)
+        turn, name = self.answer(request), uuid.uuid4().hex
+        if isinstance(turn, str):
+            content = [{"type": "output_text", "text": turn}]
+            item = {"type": "message", "role": "assistant", "id": f"msg_{name}", "content": content}
+        elif turn["name"] == "apply_patch":
+            item = {"type": "custom_tool_call", "call_id": name, "name": "apply_patch"}
+            item |= turn["input"]
+        else:
+            item = {"type": "function_call", "call_id": name, "name": turn["name"]}
+            item["arguments"] = json.dumps(turn["input"])
+        return _events(
+            {"type": "response.created", "response": {"id": name}},
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {"id": name}},
+        )
+
+
+class GenerateContent(Loopback):
+    def respond(self, path, request):
+        if ":streamGenerateContent" not in path:
+            return 404, "application/json", "{}"
+        self.requests.append(request)
+        if isinstance(turn := self.answer(request), str):
+            part = {"text": turn}
+        else:
+            part = {"functionCall": {"name": turn["name"], "args": turn["input"]}}
+        content = {"role": "model", "parts": [part]}
+        return _events({"candidates": [{"content": content, "finishReason": "STOP"}]})
+
+
+def _set_up_codex(home, job, answer):
+    api = Responses(answer)
+    (home / ".codex").mkdir(exist_ok=True)
+    (home / ".codex" / "config.toml").write_text(
+        f"""
+        model = "gpt-5.5"
+        model_provider = "loopback"
+        analytics.enabled = false
+        features.plugins = false
+        projects.{json.dumps(job["project"])}.trust_level = "trusted"
+        [model_providers.loopback]
+        name = "loopback"
+        base_url = "{api.url}/v1"
+        env_key = "LOOPBACK_KEY"
+        """
+    )
+    return api, {"LOOPBACK_KEY": KEY}
+
+
+def _set_up_gemini(home, job, answer):
+    api = GenerateContent(answer)
+    (home / ".gemini").mkdir(exist_ok=True)
+    (home / ".gemini" / "trustedFolders.json").write_text(
+        json.dumps({job["project"]: "TRUST_FOLDER"})
+    )
+    path = home / ".gemini" / "settings.json"
+    settings = json.loads(path.read_text()) if path.exists() else {}
+    settings["security"] = {"auth": {"selectedType": "gemini-api-key"}}
+    settings["privacy"] = {"usageStatisticsEnabled": False}
+    path.write_text(json.dumps(settings))
+    env = {"GEMINI_API_KEY": KEY, "GOOGLE_GEMINI_BASE_URL": api.url}
+    return api, env | {"GEMINI_CLI_NO_RELAUNCH": "1"}
+
+
+def _main():
+    job, home = enter(), Path(os.environ["HOME"])
+    set_up = {"codex": _set_up_codex, "gemini": _set_up_gemini}[job["agent"]]
+    api, env = set_up(home, job, lambda _: job["turns"].pop(0) if job["turns"] else "No more.")
+    env |= {"PATH": SYSTEM_PATH, "SHELL": "/bin/bash", "TMPDIR": str(home)}
+    subprocess.run(
+        job["command"],
+        cwd=job["cwd"],
+        env=os.environ | env,
+        stdin=subprocess.DEVNULL,
+        stdout=sys.stderr,
+        timeout=180,
+        check=True,
+    )
+    json.dump(api.requests, sys.stdout)
+
+
+if __name__ == "__main__":
+    _main()
