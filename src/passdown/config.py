@@ -26,7 +26,7 @@ class Settings(Record):
     endpoint: str = ""
     max_input_tokens: int = 150_000
     max_daily_calls: int = 50
-    writer_timeout: int = 180
+    writer_timeout: int = 120
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"
 
 

@@ -5,6 +5,10 @@ class PassdownError(Exception):
     """An expected failure. Its message is one line that names the cause and the remedy."""
 
 
+class WriterUnavailable(PassdownError):
+    """The model writer cannot work for any session, so there is no use in trying the next."""
+
+
 def describe(error: BaseException) -> str:
     if isinstance(error, PassdownError):
         line = str(error)

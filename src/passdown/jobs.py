@@ -23,6 +23,11 @@ def add(
     files.save_state(project.state("queue", name), job)
 
 
+def remind(project: Project) -> None:
+    """Have the next start run the worker, without waiting for it."""
+    files.touch(project.state("queue", f"0{RETRY}"))
+
+
 def pending(project: Project, suffix: str = ".json") -> list[str]:
     folder = project.state("queue")
     return [os.path.join(folder, name) for name in files.names(folder) if name.endswith(suffix)]

@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
+from enum import IntEnum
 
 from passdown import files
 from passdown.model import Entry, digest, fingerprint
@@ -29,6 +30,15 @@ PRAGMA user_version = 1;
 """
 
 
+class Due(IntEnum):
+    """When a session should go to the model writer."""
+
+    NEVER = 0
+    NOW = 1  # it has ended
+    WHEN_IDLE = 2
+    WHEN_ASKED = 3  # a back-fill began it, so only another may spend on it
+
+
 @dataclass
 class Captured:
     id: str
@@ -36,7 +46,7 @@ class Captured:
     size: int = -1  # of the transcript when it was last read
     log: str = ""  # the name of its first log
     verdict: int = 0  # a hash of the outcome that we wrote, which shows if the user changed it
-    wants_model: int = 0
+    wants_model: int = 0  # a `Due`
     modelled_size: int = -1
     modelled_records: int = 0
     model_failures: int = 0

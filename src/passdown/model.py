@@ -81,6 +81,7 @@ class Entry(Record):
     origin: str = ""  # stated, model, rules or facts; empty for notes
     source: str = ""  # the transcript record it came from
     last_line: int = 0
+    topic: str = ""  # the headings above a foreign note: searchable, and not stored
     started: str = ""  # the log's start in UTC, which orders entries
     author: str = ""
     branch: str = ""

@@ -54,6 +54,12 @@ def link(project: Project, kind: str, target_id: str, detail: str = "") -> Entry
     )
 
 
+def path_of(project: Project, entry: Entry) -> str:
+    """The file that holds an indexed entry."""
+    sql = "SELECT file FROM logs JOIN entries ON log = logs.number WHERE id = ? AND path = ?"
+    return str(sync.read(project, lambda db: db.execute(sql, (entry.id, entry.path)).fetchone()[0]))
+
+
 def find_entry(project: Project, prefix: str) -> Entry:
     return sync.read(project, lambda db: query.by_id(db, prefix))
 

@@ -36,3 +36,16 @@ def quote(arguments: list[str]) -> str:
         plain = (argument.replace("\\", "/") for argument in arguments)
         return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in plain)
     return shlex.join(arguments)
+
+
+def end_group(pid: int) -> None:
+    """Kill a process that was started in a group of its own, and all that it started."""
+    import contextlib
+    import signal
+    import subprocess
+
+    with contextlib.suppress(OSError):  # it has ended already
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+        else:
+            os.killpg(pid, signal.SIGKILL)

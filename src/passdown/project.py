@@ -66,6 +66,13 @@ class Project:
         head = _first_line(self.git_dir, "HEAD") if self.git_dir else ""
         return head.partition("ref: refs/heads/")[2]
 
+    def checkouts(self) -> list[str]:
+        """The main worktree and every linked one."""
+        folder = os.path.join(self.common_dir, "worktrees")
+        names = files.names(folder) if self.common_dir else []
+        links = (os.path.join(folder, name, _first_line(folder, name, "gitdir")) for name in names)
+        return [self.root, *(os.path.dirname(os.path.realpath(link)) for link in links)]
+
     def relative(self, path: str) -> str:
         """A path as logs write it: relative to the project where it lies inside."""
         for base in (self.checkout, self.root):
@@ -139,3 +146,13 @@ def find(folder: str | os.PathLike[str] = ".") -> Project:
     home = os.path.realpath(os.path.expanduser("~"))
     used = (p for p in chain if p != home and os.path.isdir(os.path.join(p, "memory", "log")))
     return Project(next(used, start))
+
+
+def all_known() -> list[Project]:
+    """Every project that `init` has run in and that is still there."""
+    states = (
+        folders.state("projects", key, "project.json")
+        for key in files.names(folders.state("projects"))
+    )
+    roots = (files.load_state(state).get("root", "") for state in states)
+    return [find(root) for root in roots if os.path.isdir(root)]

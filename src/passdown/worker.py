@@ -3,11 +3,13 @@
 import os
 import sys
 import time
+from typing import Any
 
 from passdown import files, jobs, journal
 from passdown.capture import plain
 from passdown.errors import PassdownError
 from passdown.index import sync
+from passdown.ledger import Due
 from passdown.project import Project, find
 from passdown.transcripts.formats import open_session
 
@@ -25,6 +27,33 @@ def work(project: Project) -> None:
             return
         first = False
     _tidy(project)
+    if (writer := project.choices().get("writer", "rules")) != "rules":
+        _write_with_model(project, writer)
+
+
+def _write_with_model(project: Project, writer: str) -> None:
+    """This has its own lock, so that a slow model never holds up a model-free capture."""
+    from passdown.capture import automatic
+
+    tried: set[tuple[str, int]] = set()
+    while waiting := automatic.waiting(project):
+        jobs.remind(project)
+        if not any(automatic.is_due(s) and (s.id, s.size) not in tried for s in waiting):
+            return
+        try:
+            with files.lock(project.state("writer.lock"), timeout=0.2):
+                due = [
+                    s
+                    for s in automatic.waiting(project)
+                    if automatic.is_due(s) and (s.id, s.size) not in tried
+                ]
+                tried |= {(known.id, known.size) for known in due}
+                go_on = automatic.write(project, writer, due)
+                sync.refresh(project)
+        except TimeoutError:
+            return
+        if not go_on:
+            return
 
 
 def _drain(project: Project, retries: list[str]) -> None:
@@ -33,7 +62,7 @@ def _drain(project: Project, retries: list[str]) -> None:
         retries = []
         for place in _parents_first(queue):
             job = files.load_state(place)
-            if _capture(project, job.get("transcript", ""), ours=job.get("ours", False)):
+            if _capture(project, job):
                 lagging |= {job["transcript"]} if job.get("lagging") else set()
                 files.remove(place)
             else:  # one retry file a transcript, however often it fails
@@ -58,8 +87,11 @@ def _parents_first(queue: list[str]) -> list[str]:
     return sorted(queue, key=order)
 
 
-def _capture(project: Project, transcript: str, *, ours: bool) -> bool:
+def _capture(project: Project, job: dict[str, Any]) -> bool:
     """False if it is worth another try at the next start."""
+    transcript, ours = job.get("transcript", ""), job.get("ours")
+    due = Due.NOW if job.get("ended") else Due.WHEN_IDLE
+    with_model = project.choices().get("writer", "rules") != "rules"
     try:
         try:
             session = open_session(transcript)
@@ -68,7 +100,7 @@ def _capture(project: Project, transcript: str, *, ours: bool) -> bool:
                 journal.fail(project, "Capture", error)
             return True
         if ours or project.owns(session.cwd):
-            plain.capture(project, transcript)
+            plain.capture(project, transcript, due=due if with_model else Due.NEVER)
     except Exception as error:
         journal.fail(project, "Capture", error)
         return False

@@ -6,7 +6,7 @@ from passdown import files, ledger
 from passdown.capture.merge import Merge, Result
 from passdown.errors import PassdownError
 from passdown.extract.draft import Draft, draft
-from passdown.ledger import Captured
+from passdown.ledger import Captured, Due
 from passdown.project import Project
 from passdown.transcripts import find
 from passdown.transcripts.formats import open_session
@@ -14,12 +14,18 @@ from passdown.transcripts.session import Session
 
 
 def capture(
-    project: Project, path: str, *, redo: bool = False, restore: bool = False, dry_run: bool = False
+    project: Project,
+    path: str,
+    *,
+    redo: bool = False,
+    restore: bool = False,
+    dry_run: bool = False,
+    due: Due = Due.NEVER,
 ) -> Result:
     """Write or extend a transcript's model-free log."""
     path = os.path.abspath(path)
     with ledger.opened(project, commit=not dry_run) as book:
-        size = _size(path)
+        size = size_of(path)
         session = open_session(path)
         merge = Merge(project, book, session, redo=redo)
         known = merge.known
@@ -30,11 +36,19 @@ def capture(
         if (known.size, known.transcript) != (size, path) or redo or restore:
             events = book.claim(session.id, session.events)
             made = draft(
-                session.id, events, merge.scrub, again=restore or (redo and known.modelled_size < 0)
+                session.id,
+                events,
+                merge.scrub,
+                forgotten=book.forgotten(),
+                again=restore or (redo and known.modelled_size < 0),
             )
             if made.worth_a_log and not _adopted(merge):
                 _merge_draft(merge, made)
+            if known.wants_model == Due.NOW and merge.log.changed():
+                known.wants_model = Due.WHEN_IDLE  # it was resumed
             known.size, known.transcript = size, path
+        if due and merge.log.documents and known.modelled_size != size:
+            known.wants_model = min(due, known.wants_model or due)
         return merge.finish(dry_run=dry_run)
 
 
@@ -56,7 +70,7 @@ def _adopted(merge: Merge) -> bool:
     return written > os.path.getmtime(merge.session.path) + 60
 
 
-def _size(path: str) -> int:
+def size_of(path: str) -> int:
     return int(files.signature(path).partition(":")[0] or -2)
 
 
@@ -77,7 +91,7 @@ def own_transcripts(project: Project) -> list[Session]:
 
 
 def is_captured(known: Captured, session: Session) -> bool:
-    return known.size == _size(session.path)
+    return known.size == size_of(session.path)
 
 
 def uncaptured(project: Project) -> list[Session]:

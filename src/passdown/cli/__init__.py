@@ -22,6 +22,10 @@ COMMANDS = {
     "note": "note",
     "resolve": "note",
     "retire": "note",
+    "review": "review",
+    "forget": "curate",
+    "import": "curate",
+    "future": "curate",
     "guard": "guard",
     "mode": "mode",
     "launch": "mode",
@@ -30,6 +34,7 @@ COMMANDS = {
     "report": "report",
     "doctor": "upkeep",
     "reindex": "upkeep",
+    "mcp": "mcp",
 }
 
 

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from passdown import config, git
+from passdown import config, git, writers
 from passdown.capture import plain
 from passdown.cli import output
 from passdown.cli.capture import capture_all, report
@@ -19,6 +19,11 @@ from passdown.text import count
 @click.command()
 @click.option("--yes", is_flag=True, help="Take the defaults and capture past sessions.")
 @click.option(
+    "--writer",
+    type=click.Choice(writers.NAMES),
+    help="Who writes logs: free rules (the default), the API, or your own claude CLI.",
+)
+@click.option(
     "--overlay",
     type=click.Choice(["hook", "file"]),
     help="Deliver the overlay by hook (the default) or as a rules file.",
@@ -32,9 +37,17 @@ from passdown.text import count
 )
 @click.option("--user", is_flag=True, help="Put the hooks in your user settings.")
 @click.option("--share", is_flag=True, help="Let git see the logs, for a team.")
+@click.option("--mcp", is_flag=True, help="Register the MCP server with Claude Code.")
 @click.option("--dry-run", is_flag=True, help="Say what would be done.")
 def init(
-    yes: bool, overlay: str | None, agents: tuple[str, ...], user: bool, share: bool, dry_run: bool
+    yes: bool,
+    writer: str | None,
+    overlay: str | None,
+    agents: tuple[str, ...],
+    user: bool,
+    share: bool,
+    mcp: bool,
+    dry_run: bool,
 ) -> None:
     """Enable this project, and install the hooks and /log. Running it again keeps your choices.
 
@@ -44,12 +57,14 @@ def init(
     project = find()
     before = setup.chosen(project)
     had = before.agents if project.enabled() or not agents else []
+    asking = output.interactive() and not (yes or dry_run or project.enabled())
     options = setup.Options(
-        writer=before.writer,
+        writer=writer or (_ask_writer() if asking else before.writer),
         overlay=overlay or before.overlay,
         agents=list(dict.fromkeys([*had, *agents])),
         user=user or before.user,
         share=share or before.share,
+        mcp=mcp or before.mcp,
     )
     steps = setup.plan(project, options)
     click.echo(f"{'Would set' if dry_run else 'Setting'} up {project.root}")
@@ -66,6 +81,20 @@ def init(
             "virtual environment, then run `passdown init` again."
         )
     click.echo("The hook ran and answered. Your next session will leave a log.")
+    for advice in filter(None, (AGENTS[name].after_init for name in options.agents)):
+        click.echo(advice)
+
+
+def _ask_writer() -> str:
+    click.echo(
+        "Who should write the logs?\n"
+        "  rules   What the agent states, and guesses by rule. Free, and nothing is sent.\n"
+        "  claude  Your own `claude` CLI reads each finished session. Counts against your plan.\n"
+        "  api     The Anthropic API reads each finished session. Billed to ANTHROPIC_API_KEY."
+    )
+    return str(
+        click.prompt("Writer", "rules", type=click.Choice(writers.NAMES), show_choices=False)
+    )
 
 
 def _offer_capture(project: Project, yes: bool) -> None:
@@ -74,6 +103,8 @@ def _offer_capture(project: Project, yes: bool) -> None:
     found = f"Found {count(len(past), 'past session')}."
     if yes or (output.interactive() and click.confirm(f"{found} Write their logs now?", True)):
         report(capture_all(project, [session.path for session in past]))
+        if project.choices()["writer"] != "rules":
+            click.echo("These are model-free. `passdown capture --redo` offers them to the model.")
     else:
         click.echo(f"{found} `passdown capture` writes their logs.")
 

@@ -1,7 +1,7 @@
 """One pass over a session that yields everything a model-free log holds."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 
 from passdown.extract import stated
@@ -10,7 +10,7 @@ from passdown.extract.prose import Echoes
 from passdown.extract.rules import Rules
 from passdown.extract.scrub import Scrubber
 from passdown.logs.document import storable
-from passdown.model import Entry, captured_id
+from passdown.model import Entry, captured_id, digest
 from passdown.text import gist
 from passdown.transcripts.session import Event
 
@@ -33,7 +33,14 @@ def is_echo_source(event: Event) -> bool:
     return event.kind == "injected" or event.denied or bool(looked)
 
 
-def draft(session: str, events: Iterable[Event], scrub: Scrubber, *, again: bool = False) -> Draft:
+def draft(
+    session: str,
+    events: Iterable[Event],
+    scrub: Scrubber,
+    *,
+    again: bool = False,
+    forgotten: Set[int] = frozenset(),
+) -> Draft:
     """Rules guess only from records that no capture has read, unless `again`."""
     echoes, result = Echoes(), Draft()
     facts, rules = Facts(scrub, echoes), Rules(scrub, echoes)
@@ -58,6 +65,8 @@ def draft(session: str, events: Iterable[Event], scrub: Scrubber, *, again: bool
                 (result.outcome, result.evidence), result.outcome_stated = outcome, True
         elif event.kind == "edit" and not event.subagent:
             result.outcome_stated = False  # the work went on
+        if forgotten and digest(event.id) in forgotten:
+            echoes.hear(event.text)  # which keeps its words out of the summary and the guesses
         facts.see(event)
         rules.see(event)
     result.touched = facts.files()

@@ -55,3 +55,10 @@ class Echoes:
         words = gist(text).split()
         runs = [" ".join(words[n : n + 4]) for n in range(0, max(1, len(words) - 3), 2)]
         return 3 * sum(f" {run} " in self._told for run in runs) >= len(runs)
+
+
+def without_memory(text: str) -> str:
+    """A message without the stored entries that it quotes."""
+    return "\n".join(
+        line for line in _FRAME.sub("", text).split("\n") if not _CITED_ID.search(line)
+    )

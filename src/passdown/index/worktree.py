@@ -70,7 +70,8 @@ def _mark_stale(db: sqlite3.Connection, project: Project) -> None:
     moved = "SELECT entry, c.file FROM cites JOIN checked c USING (name) WHERE cites.file != c.file"
     entries = {entry for entry, _ in db.execute(moved)}
     db.execute(
-        "UPDATE cites SET file = c.file FROM checked c WHERE c.name = cites.name AND c.file != cites.file"
+        "UPDATE cites SET file = c.file FROM checked c "
+        "WHERE c.name = cites.name AND c.file != cites.file"
     )
     for entry in entries:
         rows = db.execute("SELECT file, symbol FROM cites WHERE entry = ? ORDER BY rowid", (entry,))

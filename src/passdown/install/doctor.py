@@ -2,30 +2,27 @@
 
 import json
 import os
+import sqlite3
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import closing
+from importlib.metadata import version
 
 from passdown import config, journal
 from passdown.errors import PassdownError, describe
+from passdown.guards import rules as guards
 from passdown.index import query, sync
-from passdown.install import setup
+from passdown.install import setup, surroundings
 from passdown.install.agents import AGENTS
-from passdown.install.settings import SettingsFile
+from passdown.install.finding import Finding
+from passdown.install.settings import SettingsFile, hook_command
 from passdown.project import Project
 from passdown.text import count
 
 _INIT = "Run `passdown init`."
 _RECENT_DAYS = 7
-
-
-@dataclass
-class Finding:
-    check: str
-    level: str  # ok, warning or fault
-    fact: str
-    remedy: str = ""
 
 
 def probe(project: Project, command: str, event: str) -> str:
@@ -50,6 +47,23 @@ def probe(project: Project, command: str, event: str) -> str:
         last = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
         return last or f"it exited with {done.returncode} and no answer"
     return "" if said == "passdown: ok" else said.partition("\n")[0].removeprefix("passdown: ")
+
+
+def _python(project: Project) -> Iterator[Finding]:
+    versions = f"Python {sys.version.split()[0]} and SQLite {sqlite3.sqlite_version}"
+    yield Finding(
+        "python", "ok", f"passdown {version('passdown')} on {versions}, at {sys.executable}"
+    )
+    with closing(sqlite3.connect(":memory:")) as db:
+        options = {option for (option,) in db.execute("PRAGMA compile_options")}
+    if "ENABLE_FTS5" not in options or sqlite3.sqlite_version_info < (3, 38):
+        remedy = "Install passdown under another Python, such as one from uv."
+        yield Finding("python", "fault", "the index needs SQLite 3.38 or later, with FTS5", remedy)
+
+
+def _guards(project: Project) -> Iterator[Finding]:
+    if problem := guards.problem(project):
+        yield Finding("guards", "fault", problem)
 
 
 def _project(project: Project) -> Iterator[Finding]:
@@ -77,6 +91,23 @@ def _hooks(project: Project) -> Iterator[Finding]:
         }
         if missing := [event for event in agent.events if event not in dict(installed)]:
             yield Finding("hooks", "fault", f"{name} has no hook for {', '.join(missing)}", _INIT)
+        if len(commands := {command for _, command in installed}) > 1:
+            files = " and ".join(place.path for place in places if place.ours())
+            remedy = "Run `passdown init --user`, which keeps one set."
+            yield Finding(
+                "hooks", "fault", f"two installations run for {name}, from {files}", remedy
+            )
+        elif commands - {hook_command()}:
+            yield Finding(
+                "hooks", "warning", f"{name} runs another passdown: {min(commands)}", _INIT
+            )
+        if any(place.data.get("disableAllHooks") is True for place in places):
+            yield Finding(
+                "hooks",
+                "fault",
+                f"{name}'s settings turn all hooks off",
+                "Remove `disableAllHooks`.",
+            )
         failures = {
             failure: event
             for event, command in sorted(installed)
@@ -112,7 +143,17 @@ def _errors(project: Project) -> Iterator[Finding]:
         yield Finding("errors", "ok", f"hooks swallowed no error in the last {_RECENT_DAYS} days")
 
 
-CHECKS: list[Callable[[Project], Iterator[Finding]]] = [_project, _hooks, _index, _errors]
+CHECKS: list[Callable[[Project], Iterator[Finding]]] = [
+    _python,
+    _project,
+    _hooks,
+    surroundings.writer,
+    _index,
+    _guards,
+    surroundings.transcripts,
+    surroundings.shell,
+    _errors,
+]
 
 
 def examine(project: Project) -> list[Finding]:

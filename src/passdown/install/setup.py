@@ -8,10 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from passdown import blocks, config, files, folders, git, templates
+from passdown import blocks, config, files, folders, git, process, templates
+from passdown.install import mcp
 from passdown.install.agents import AGENTS, home
 from passdown.install.settings import SettingsFile, hook_command
-from passdown.project import Project
+from passdown.project import Project, all_known
 from passdown.recall import publish
 
 SKILL = os.path.join("skills", "log", "SKILL.md")
@@ -25,6 +26,7 @@ class Options:
     agents: list[str] = field(default_factory=lambda: ["claude"])
     user: bool = False
     share: bool = False
+    mcp: bool = False
 
 
 Step = tuple[str, Callable[[], object] | None]  # what is said of it, and what does it
@@ -59,13 +61,23 @@ def plan(project: Project, options: Options) -> list[Step]:
         steps.append((f"Overlay in {publish.RULES_FILE}, refreshed at each start", None))
     else:
         steps.append(("Overlay from the start hook", partial(_remove_rules_files, project)))
+    if options.mcp:
+        steps.append(_mcp_step(project))
+        private += [f"/{mcp.FILE}"] if steps[-1][1] else []
     memory = project.relative(os.path.dirname(logs))
     shared = options.share or git.tracked(project, os.path.dirname(logs))
     private += [] if shared else ["/" + re.sub(r"([*?\[\\])", r"\\\1", memory) + "/"]
     how = "for you to commit" if shared else "kept out of git (--share to commit them)"
     exclude = partial(_exclude, project, private)
     steps.insert(0, (f"Logs in {memory}/log/" + (f", {how}" if project.git_dir else ""), exclude))
-    steps.append((f"Writer: {options.writer}", partial(_enable, project, options)))
+    settings = config.load(project)
+    caps = f"{settings.max_daily_calls} calls a day, {settings.max_input_tokens:,} tokens a session"
+    cost = (
+        "nothing is sent or spent"
+        if options.writer == "rules"
+        else f"{settings.model}, at most {caps}"
+    )
+    steps.append((f"Writer: {options.writer} ({cost})", partial(_enable, project, options)))
     return steps
 
 
@@ -87,6 +99,14 @@ def _skill_step(project: Project, path: str) -> Step:
         )
     save = partial(files.TextFile(path).save, templates.read("skill/SKILL.md"))
     return f"The /log skill in {project.relative(path)}", save
+
+
+def _mcp_step(project: Project) -> Step:
+    mcp.require()
+    if mcp.can_register(project):
+        return f"The MCP server in {mcp.FILE}", partial(mcp.register, project)
+    command = f"claude mcp add passdown -- {process.quote(mcp.COMMAND)}"
+    return f"No MCP server: {mcp.FILE} already exists and was left alone. Run: {command}", None
 
 
 def _exclude_file(project: Project) -> str:
@@ -129,12 +149,8 @@ def _remove_rules_files(project: Project) -> None:
 
 def uninstall(project: Project) -> list[str]:
     """Take out what `init` put in, and say what that was."""
-    states = (
-        folders.state("projects", name, "project.json")
-        for name in files.names(folders.state("projects"))
-    )
-    others = [c for c in map(files.load_state, states) if c.get("root") != project.root]
-    last_user = chosen(project).user and not any(c.get("enabled") and c.get("user") for c in others)
+    others = (other for other in all_known() if other.root != project.root)
+    last_user = chosen(project).user and not any(chosen(other).user for other in others)
     scopes = (False, True) if last_user else (False,)
     settings = [
         SettingsFile(a.settings_path(project, user=u)) for a in AGENTS.values() for u in scopes
@@ -144,6 +160,7 @@ def uninstall(project: Project) -> list[str]:
     for skill in filter(_is_our_skill, skills):
         files.remove(skill)
         done.append(f"Removed {project.relative(skill)}")
+    done += mcp.unregister(project)
     _remove_rules_files(project)
     for folder in project.choices().get("folders") or ():
         with contextlib.suppress(OSError):  # the user has put something of their own there

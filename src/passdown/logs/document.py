@@ -32,9 +32,9 @@ class Document:
         self.path = path
         self._redact = redact
         self._file = TextFile(path)
-        self._set(self._file.text)
+        self.set_text(self._file.text)
 
-    def _set(self, text: str) -> None:
+    def set_text(self, text: str) -> None:
         self.text = text
         self.log = reader.parse(text, self.path)
 
@@ -47,14 +47,14 @@ class Document:
             lines[-1] += newline
         for start, stop, new in sorted(edits, reverse=True):
             lines[start:stop] = [line + newline for line in new]
-        self._set("".join(lines))
+        self.set_text("".join(lines))
 
     def begin(self, started: datetime, meta: Mapping[str, str], title: str = "Session Log") -> None:
         first = {key: meta.get(key, "") for key in ("session", "agent")}
         meta = {**first, "started": started.isoformat(timespec="seconds"), **meta}
         fields = {key: self._quoted(value) for key, value in meta.items() if value}
         day = started.date().isoformat()
-        self._set(
+        self.set_text(
             templates.render("log.md", format=reader.FORMAT, fields=fields, title=title, date=day)
         )
 
@@ -123,7 +123,7 @@ class Document:
             if empty and any(entry.kind == kind for entry in entries):
                 edits.append((start - 1, end, list[str]()))
         self._splice(edits)
-        self._set(self.text.rstrip("\r\n") + self._file.newline)
+        self.set_text(self.text.rstrip("\r\n") + self._file.newline)
 
     def save(self) -> None:
         if os.path.islink(self.path):

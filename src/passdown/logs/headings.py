@@ -19,7 +19,7 @@ _VOCABULARY = {
     "process": r"process notes?",
     "summary": r"^(?:session |executive )?summary$|^tl dr$",
     "context": r"^(?:key )?context$|^(?:related|references?|see also|links|sources?|resources)\b"
-    r"|templates?$|^(?:table of )?contents$|^index$|^(?:how to use|format|usage)\b",
+    r"|^(?:table of )?contents$|^index$|^(?:how to use|format|usage)\b",
 }
 _PATTERNS = {kind: re.compile(rf"\b(?:{pattern})\b") for kind, pattern in _VOCABULARY.items()}
 _FIELDS = re.compile(
@@ -36,12 +36,21 @@ def _plain(title: str) -> str:
 
 def kind_of(title: str) -> str:
     """The kind that a short heading names, or nothing. Text after a dash or colon is its topic."""
+    if re.search(r"(?i)\btemplates?\W*$", title) and len(title.split()) <= 3:
+        return "context"
     for part in re.split(r"\s[-–—]+\s|[:(—]", title)[:2]:
         if len((plain := _plain(part)).split()) <= 5:
             for kind, pattern in _PATTERNS.items():
                 if pattern.search(plain):
                     return kind
     return ""
+
+
+def is_list(title: str) -> bool:
+    """A plural such as "Key decisions", which no single item is called."""
+    name = _plain(re.split(r"\s[-–—]+\s|[:(]", title)[0])
+    named = (kind := kind_of(name)) and _PATTERNS[kind].search(name)
+    return bool(named and re.search(r"s\b|learned|troubleshooting|log", named[0]))
 
 
 def is_field(title: str) -> bool:
@@ -52,3 +61,11 @@ def is_field(title: str) -> bool:
 def is_bare_heading(line: str) -> bool:
     name = line.rstrip().strip("*_:").lower()
     return name in _BARE or bool(re.fullmatch(r"session log(?:\W+\d[\w ,./:-]{5,25})?", name))
+
+
+def shaped_as(titles: list[str]) -> str:
+    """The kind of a note whose own headings are the parts of one item, or nothing."""
+    short = "|".join(_plain(title) for title in titles if len(title.split()) <= 3)
+    if re.search("symptom|root cause", short) and re.search("fix|solution|workaround", short):
+        return "gotcha"
+    return "decision" if {"context", "decision"} <= set(short.split("|")) else ""

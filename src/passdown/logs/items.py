@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from passdown.logs import line as grammar
-from passdown.logs.headings import is_field, kind_of
+from passdown.logs.headings import is_bare_heading, is_field, is_list, kind_of, shaped_as
 from passdown.logs.outline import Block, Section
 from passdown.model import Entry
 
+_ITEM_KINDS = ("decision", "gotcha", "question")
 _NOTHING = re.compile(
     r"\W*(?:none|n/?a|tbd|todo|nothing|no (?:new |open |major )?(?:decision|gotcha|question)s?)"
     r"(?: (?:yet|new|required|needed|so far|identified|made|this session|at this time))*"
@@ -16,22 +17,45 @@ _NOTHING = re.compile(
 )
 _FIELD = re.compile(r"(?:\*\*)?([^*:\n]{2,30}?)(?: \([^)]*\))?(?::\*\*|\*\*:|:)(?:\s+|$)")
 _NUMBER = re.compile(r"(?:[^\W\d]+[ -]){0,2}#?\d[\d.-]*[.:)]? +(?:[-–—]+ )?")
-_ANSWERS = r"(?im)^(?:[-*] |#+ )?\**(?:the )?(?:fix|solution|workaround|resolution)\b\**(?::\**|$)"
-
-
-def entries(section: Section, kind: str, *, top: bool = True) -> Iterator[Entry]:
+_ANSWERS = (
+    r"(?im)^(?:[-*] |#+ )?\**(?:the |working )?"
+    r"(?:fix|solution|workaround|resolution)\b\**(?::\**|$)"
+)def entries(section: Section, kind: str, *, top: bool = True) -> Iterator[Entry]:
     """All text ends up in some entry; what has no known kind becomes context."""
-    named = kind_of(section.title)
-    if top and named in ("context", "summary") and not _is_plain_name(section.title):
-        named = ""
-    kind = named or kind
-    if kind in ("decision", "gotcha", "question") and _is_one_item(section, named, top):
+    named = _named(section.title, kind, top)
+    titles = [child.title for child in section.children]
+    lists = any(is_list(title) and kind_of(title) != "context" for title in titles)
+    shape = "" if lists or not section.title else shaped_as(titles)
+    kind = shape or named or kind
+    if shape or (kind in _ITEM_KINDS and _is_one_item(section, named, top)):
         yield _whole(section, kind)
         return
-    yield from _blocks(section, kind, intro=top and not _is_plain_name(section.title))
+    found = _blocks(section, kind, intro=top and not _is_plain_name(section.title))
     for child in section.children:
         alone = section.level == 0 and (child.level == 1 or len(section.children) == 1)
-        yield from entries(child, "" if kind == "summary" else kind, top=alone)
+        found += entries(child, "" if kind == "summary" else kind, top=alone)
+    heads = "" if is_bare_heading(section.title) else section.title
+    if heads and not (found or named):
+        found = [Entry(text=heads, line=section.line, last_line=section.line)]
+    for entry in found:
+        entry.topic = " ".join(filter(None, [heads, section.columns, entry.topic]))
+        yield entry
+
+
+def _named(title: str, inherited: str, top: bool) -> str:
+    named = kind_of(title)
+    if top and named in ("context", "summary") and not _is_plain_name(title):
+        return ""
+    # Under "Gotchas", the heading "Decision cache goes stale" is one of them.
+    by_chance = not (is_list(title) or _opens_with_kind(title))
+    return "" if named in _ITEM_KINDS and inherited in _ITEM_KINDS and by_chance else named
+
+
+def _opens_with_kind(title: str) -> bool:
+    """As in "Gotcha: the cache goes stale"."""
+    return bool(
+        re.match(r"(?i)\W*(?:decision|gotcha|pitfall|lesson|learning|question)[ #\d]*[:—]", title)
+    )
 
 
 def _is_plain_name(title: str) -> bool:
@@ -47,30 +71,26 @@ def _is_one_item(section: Section, named: str, top: bool) -> bool:
     """Whether a heading is itself the item, rather than a topic with items below it."""
     if not section.title or any("<!-- " in block.text for block in section.blocks):
         return False
-    if any(is_field(child.title) for child in section.children) and not _is_list(section.title):
+    if any(is_field(child.title) for child in section.children) and not is_list(section.title):
         return not top or bool(named)
-    if top or not (section.blocks or _NUMBER.match(section.title)):
+    if top or not (
+        section.blocks or _NUMBER.match(section.title) or _opens_with_kind(section.title)
+    ):
         return False
     if len(names := [name for block in section.blocks if (name := _field_name(block))]) > 1:
         if len(set(names)) == len(names):
             return True
     elif names and not named:
         return True
-    if named and _is_list(section.title):
+    if named and is_list(section.title):
         return False
-    if _NUMBER.match(section.title):
+    if _NUMBER.match(section.title) or _opens_with_kind(section.title):
         return bool(section.blocks) or not section.children
     first = section.blocks[0]
     listed = any(block.form in ("item", "row") for block in section.blocks)
     leads_in = first.text.rstrip().endswith(":") and len(first.text) < 80
     bold = sum(block.text.startswith("**") for block in section.blocks) > 1
     return not (section.children or bold or (listed and (first.form != "paragraph" or leads_in)))
-
-
-def _is_list(title: str) -> bool:
-    """A plural such as "Key decisions", which no single item is called."""
-    name = re.split(r"\s[-–—]+\s|[:(]", title)[0]
-    return bool(kind_of(name) and re.search(r"(?i)\ws\b|learned|troubleshooting", name))
 
 
 def _whole(section: Section, kind: str) -> Entry:
@@ -84,7 +104,14 @@ def _whole(section: Section, kind: str) -> Entry:
         # The fix comes first, because a hint may show only the start of a long entry.
         body = f"{body[answer.end() :].strip()}\n{body[: answer.start()].strip()}".strip()
     text = text or section.title
-    return Entry(kind=kind, text=text, detail=body, line=section.line, last_line=section.last_line)
+    return Entry(
+        kind=kind,
+        text=text,
+        detail=body,
+        topic=section.title,
+        line=section.line,
+        last_line=section.last_line,
+    )
 
 
 def _body(section: Section) -> str:
@@ -136,7 +163,9 @@ def _blocks(section: Section, kind: str, intro: bool) -> list[Entry]:
         if empty or not entry.text:
             entry = Entry(text=text)
         if not (entry.id or own_kind or stated or intro or entry.kind != "context"):
-            entry.text = f"{section.title}: {entry.text}" if section.title else entry.text
+            entry.text = (
+                f"{section.title}: {entry.text}" if 0 < len(section.title) < 40 else entry.text
+            )
         entry.line, entry.last_line = block.line, block.last_line
         found.append(open_entry := entry)
     return found

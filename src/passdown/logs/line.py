@@ -59,7 +59,7 @@ def fields(line: str) -> tuple[str, str, list[tuple[str, str]]]:
 
 
 def _ids(value: str) -> list[str]:
-    found = [word.strip("`*[].") for word in value.lower().replace(",", " ").split()]
+    found = re.findall(r"[^\s,.`*_\[\]]+", value.lower())
     return found if all(re.fullmatch(r"[sdgqncp]-[0-9a-z]{2,8}", word) for word in found) else []
 
 

@@ -24,6 +24,7 @@ class Section:
     title: str = ""
     level: int = 0
     line: int = 0
+    columns: str = ""  # the heads of its tables
     blocks: list[Block] = field(default_factory=list)
     children: list["Section"] = field(default_factory=list)
 
@@ -62,6 +63,7 @@ def outline(lines: list[str]) -> Section:
             cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", text.strip().strip("|"))]
             if tokens[at - 1].type == "thead_open":
                 columns = cells
+                path[-1].columns += " ".join(["", *cells])
             else:
                 form, text = "row", _row(columns, cells)
         elif token.level == 0 and token.type in ("paragraph_open", "blockquote_open"):

@@ -18,6 +18,7 @@ from passdown.text import clean
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
+_FACT_CHARACTERS = 2500
 _CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
 _CITED = re.compile(r"`((?:\w[\w.-]*/)+[\w.-]+\.[A-Za-z]\w{0,5}|[\w./-]+\.\w+(?=::))(::[\w.]+)?`")
 
@@ -28,6 +29,7 @@ class Log:
     entries: list[Entry] = field(default_factory=list)
     problem: str = ""  # why it must not be rewritten, with the remedy
     outline: Section = field(default_factory=Section)
+    header: str = ""  # the front matter as it is written
     meta_lines: range = range(0)  # between the front matter's fences, counted from 0
 
 
@@ -56,6 +58,8 @@ def parse(text: str, path: str = "", modified: datetime | None = None) -> Log:
     log.outline = outline(_without_comments(lines))
     folder, name = os.path.split(path)
     log.entries = list(items.entries(log.outline, _file_kind(name, folder, log)))
+    if "format" not in log.meta:
+        _describe(log, lines)
     _complete(log, name, lines, modified or datetime.now())
     return log
 
@@ -84,18 +88,19 @@ def _take_front_matter(lines: list[str], log: Log) -> None:
     log.meta = {key: clean(value) for key, value in log.meta.items()}
     if (version := log.meta.get("format", "")).isdecimal() and int(version[:9]) > FORMAT:
         log.problem = f"it has format {version}, which is newer than this passdown. Upgrade"
-    log.meta_lines = range(first + 1, last)
+    log.header, log.meta_lines = "\n".join(lines[first + 1 : last]), range(first + 1, last)
     lines[first : last + 1] = [""] * (last + 1 - first)
 
 
 def _without_comments(lines: list[str]) -> list[str]:
     """Blank the comments that open a line: they are a template's instructions, not notes."""
-    start = None
+    start, end = None, ""
     for n, line in enumerate(lines):
         if start is None and line.startswith("<!--"):
-            start = n
-        if start is not None and "-->" in line:
-            lines[start : n + 1] = [""] * (n - start) + [line.partition("-->")[2]]
+            block = re.match(r"<!-- passdown:\w+:start -->", line)  # copies of other entries
+            start, end = n, ":end -->" if block else "-->"
+        if start is not None and end in line:
+            lines[start : n + 1] = [""] * (n - start) + [line.partition(end)[2]]
             start = None
     return lines
 
@@ -106,30 +111,39 @@ def _file_kind(name: str, folder: str, log: Log) -> str:
     return next((kind for kind in kinds if kind not in ("", "summary", "context")), "")
 
 
+def _describe(log: Log, lines: list[str]) -> None:
+    """Use a foreign file's front matter. With a description and no items, it is one fact."""
+    about, span = log.meta.get("description", ""), log.meta_lines
+    body = "\n".join(lines).strip()
+    if about and len(body) < _FACT_CHARACTERS and all(e.kind == "context" for e in log.entries):
+        kind = "process" if re.search(r"type:\W*feedback", log.header) else "context"
+        log.entries = [
+            Entry(kind=kind, text=about, detail=body, line=span.start, last_line=len(lines))
+        ]
+    elif about or (span and not log.entries):
+        text = about or " ".join(log.header.split())
+        log.entries.insert(0, Entry(text=text, line=span.start, last_line=span.stop + 1))
+    for entry in log.entries[:1]:
+        entry.topic += f" {log.header}"
+
+
 def _complete(log: Log, name: str, lines: list[str], modified: datetime) -> None:
     """Give each entry what it has from its file: date, session, author and, if need be, an id."""
     meta = log.meta
-    if not meta.get("format") and (about := meta.get("description")):
-        place = log.meta_lines.start + 1
-        text = f"{meta['name']}: {about}" if meta.get("name") else about
-        log.entries.insert(0, Entry(text=text, line=place, last_line=place - 1))
-    if not log.entries and not meta.get("format") and (titled := log.outline.children):
-        titles = " ".join(line.strip("# ") for line in lines if line).strip()
-        log.entries += [Entry(text=titles, line=titled[0].line, last_line=log.outline.last_line)]
     head = [
         line
         for line in lines[: log.meta_lines.stop + 12]
-        if re.match(r"(?i)#|\W*(date|session log)", line)
+        if re.match(r"(?i)# |\W*(date|session log)", line)
     ]
     spellings = (meta.get("started", ""), meta.get("date", ""), name, *head)
     start = next(filter(None, map(dates.find, spellings)), modified)
     # One file may hold several sessions, each under a dated heading.
     top = [*log.outline.children, *(s for top in log.outline.children for s in top.children)]
-    dated = [] if meta.get("started") else sorted((s.line, s.title) for s in top)
-    marks = [(line, day) for line, title in dated if (day := dates.find(title))]
+    dated = [(s, day) for s in top if "started" not in meta and (day := dates.find(s.title))]
     seen: Counter[tuple[str, str]] = Counter()
     for entry in log.entries:
-        moment = next((day for line, day in reversed(marks) if line <= entry.line), start)
+        around = (day for s, day in reversed(dated) if s.line <= entry.line <= s.last_line)
+        moment = next(around, start)
         moment = start if moment.date() == start.date() else moment
         entry.date, entry.started = moment.date().isoformat(), dates.sortable(moment)
         entry.session, entry.author = meta.get("session") or None, meta.get("author", "")

@@ -1,0 +1,185 @@
+"""One session's job for a model writer: what is sent, and what becomes of the answer."""
+
+import sqlite3
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from passdown import config, files, ledger, templates
+from passdown.capture import plain
+from passdown.capture.merge import Merge, Result
+from passdown.errors import PassdownError
+from passdown.extract import answer, digest
+from passdown.extract.draft import Draft, draft, finish
+from passdown.extract.scrub import Scrubber
+from passdown.index import query, sync
+from passdown.ledger import Due
+from passdown.logs import dates
+from passdown.logs.session import untouched
+from passdown.model import Entry, fingerprint
+from passdown.project import Project
+from passdown.recall import wording
+from passdown.recall.search import search
+from passdown.text import one_line, shorten, words
+from passdown.transcripts.formats import open_session
+from passdown.transcripts.session import Session
+
+_KNOWN_BYTES = 12_000
+_ANSWER_BYTES = 12_000  # what a part's answer adds to the merge request
+
+
+@dataclass
+class Commission:
+    project: Project
+    session: Session
+    scrub: Scrubber
+    draft: Draft
+    size: int  # of the transcript
+    records: int  # how many the whole digest has
+    redo: bool
+    afresh: bool  # an earlier model's entries give way too
+    known: dict[str, Entry] = field(default_factory=dict)
+    parts: list[list[digest.Record]] = field(default_factory=list)
+    left_out: int = 0  # bytes that the token cap took
+
+    def system(self) -> str:
+        return templates.render("prompts/system.md")
+
+    def _render(self, name: str, **values: object) -> str:
+        known = [self.scrub(wording.line(entry)) for entry in self.known.values()]
+        return templates.render(f"prompts/{name}.md", known=known, **values)
+
+    def prompt(self, part: int) -> str:
+        return self._render(
+            "session",
+            records=self.parts[part],
+            part=part + 1,
+            parts=len(self.parts),
+            shortened=self.left_out,
+        )
+
+    def merge_prompt(self, answers: list[answer.Answer]) -> str:
+        return self._render("merge", drafts=[self.scrub(a.as_json()) for a in answers])
+
+    def calls(self) -> int:
+        return len(self.parts) + (len(self.parts) > 1)
+
+    def tokens(self) -> int:
+        """An estimate of the input, on the high side."""
+        sent = sum(digest.size(self.system() + self.prompt(n)) for n in range(len(self.parts)))
+        if len(self.parts) > 1:
+            sent += digest.size(self.system() + self.merge_prompt([])) + _ANSWER_BYTES * len(
+                self.parts
+            )
+        return sent // digest.BYTES_PER_TOKEN
+
+
+def prepare(
+    project: Project, path: str, *, redo: bool = False, afresh: bool = False
+) -> Commission | None:
+    """The job for what no model has read of a session; None if there is nothing to write."""
+    with ledger.opened(project, commit=False) as book:
+        size, session = plain.size_of(path), open_session(path)
+        merge = Merge(project, book, session, redo=redo)
+        notes = digest.Digest(merge.scrub, book.forgotten())
+        made = draft(session.id, notes.tap(book.claim(session.id, session.events)), merge.scrub)
+    records = notes.records[0 if afresh else merge.known.modelled_records :]
+    if not (made.worth_a_log and records) or (merge.known.log and not merge.existed):
+        return None
+    job = Commission(project, session, merge.scrub, made, size, len(notes.records), redo, afresh)
+    own = merge.log.entries() or made.entries
+    staying = [entry for entry in own if entry.origin != "facts" and not _gives_way(entry, job)]
+    related = sync.read(project, lambda db: _related(db, records, session))
+    cap = config.load(project).max_input_tokens
+    room = min(_KNOWN_BYTES, cap // 2)
+    for entry in staying + related:
+        if entry.id not in job.known and (cost := digest.size(wording.line(entry))) <= room:
+            job.known[entry.id], room = entry, room - cost
+    _fit(job, records, cap)
+    return job
+
+
+def _fit(job: Commission, records: list[digest.Record], cap: int) -> None:
+    whole = sum(map(digest.size, records))
+    room = min(whole, cap * digest.BYTES_PER_TOKEN)
+    while kept := digest.fit(records, room):
+        job.parts, job.left_out = digest.split(kept), whole - sum(map(digest.size, kept))
+        if (excess := job.tokens() - cap) <= 0:
+            return
+        room = min(room, whole - job.left_out) - min(excess * digest.BYTES_PER_TOKEN, room // 4 + 1)
+    raise PassdownError(f"`max_input_tokens` is {cap:,}, too few for any request. Raise it")
+
+
+def _gives_way(entry: Entry, job: Commission) -> bool:
+    replaceable = entry.origin == "rules" or (job.afresh and entry.origin == "model")
+    return replaceable and untouched(entry, job.session.id)
+
+
+def _related(db: sqlite3.Connection, records: list[digest.Record], session: Session) -> list[Entry]:
+    """Current entries of earlier sessions that this one may repeat, replace or answer."""
+    spoken = Counter(w for r in records[:2000] for w in set(words(r.text[:5000])) if len(w) > 2)
+    subject = " ".join(word for word, _ in spoken.most_common(150))
+    waiting = query.listed(db, query.Filter(kinds=["question", "next"]), 10)
+    hits = search(db, subject, query.Filter(kinds=["decision", "gotcha", "question", "next"]), 30)
+    return [e for e in hits + waiting if e.confirmed and not e.personal and e.session != session.id]
+
+
+def deliver(job: Commission, given: answer.Answer, writer: str) -> Result:
+    """Put the model's entries in the place of the guesses that the user has not touched."""
+    with ledger.opened(job.project) as book:
+        merge = Merge(job.project, book, job.session, redo=job.redo)
+        if merge.existed:
+            merge.scrub = job.scrub
+            _write(merge, job, given, writer)
+        known = merge.known
+        known.modelled_size, known.modelled_records, known.model_failures = job.size, job.records, 0
+        if known.size == job.size:
+            known.wants_model = Due.NEVER
+        return merge.finish()
+
+
+def _write(merge: Merge, job: Commission, given: answer.Answer, writer: str) -> None:
+    sources = {record.name: record.source for part in job.parts for record in part}
+    # What the user deleted or rewrote must not come back in the model's words.
+    handled = {(kind, source) for kind, source, _ in merge.deleted().values() if source}
+    edited = (
+        e
+        for e in merge.log.entries()
+        if e.origin in ("rules", "model") and not untouched(e, job.session.id)
+    )
+    handled |= {(entry.kind, entry.source) for entry in edited}
+    said = set(map(fingerprint, job.known.values()))
+    summary = Entry(
+        kind="summary", text=shorten(one_line(job.scrub(given.summary)), 1200), origin="model"
+    )
+    entries = [summary]
+    for item in given.items:
+        cited = [sources[name] for name in item["records"]]
+        entry = answer.entry(item, cited[-1], job.known, job.scrub)
+        entry.links = [link for link in entry.links if _may_link(job, job.known[link[1]])]
+        if fingerprint(entry) not in said and not any(
+            (entry.kind, source) in handled for source in cited
+        ):
+            said.add(fingerprint(entry))
+            entries.append(entry)
+    kept = merge.withdraw([entry for entry in merge.log.entries() if _gives_way(entry, job)])
+    summary.links = [("replaces", entry.id) for entry in kept if entry.kind != "summary"]
+    finished = (finish(entry, job.session.id, job.scrub, job.draft.touched) for entry in entries)
+    merge.add(entry for entry in finished if entry.text)
+    if not job.draft.outcome_stated:
+        merge.conclude(given.outcome, shorten(job.scrub(given.evidence), 300))
+    for document in merge.log.changed():
+        note = (
+            f"; {job.left_out:,} bytes of the digest were over the token cap"
+            if job.left_out
+            else ""
+        )
+        document.set_meta("writer", writer + note)
+
+
+def _may_link(job: Commission, target: Entry) -> bool:
+    """A back-filled session must not overrule what was said after it."""
+    ended = datetime.fromtimestamp(files.modified(job.session.path), UTC)
+    began = job.session.started or ended
+    horizon = began if target.session else ended
+    return target.session == job.session.id or target.started <= dates.sortable(horizon)

@@ -1,0 +1,128 @@
+"""The redacted digest of a session that a model writer reads: numbered records, in parts."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from passdown.extract import cues
+from passdown.extract.draft import is_echo_source
+from passdown.extract.prose import without_memory
+from passdown.extract.scrub import Scrubber
+from passdown.model import digest
+from passdown.text import one_line, shorten
+from passdown.transcripts.session import Event
+
+BYTES_PER_TOKEN = 3  # on the safe side for code, and for scripts that take three bytes a letter
+PART_BYTES = 150_000
+_ROLES = {"prompt": "user", "answer": "user's choice", "reply": "agent", "plan": "approved plan"}
+_ROUTINE = re.compile(
+    r"\s*(?:cd \S+ && )?(?:ls|cat|grep|rg|find|sed|head|tail|wc|git (?:diff|log|show|status))\b"
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str  # r1, r2, ...: short, so that a model cites it without slips
+    source: str
+    role: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"[{self.name}] {self.role}: {self.text}"
+
+
+def size(text: object) -> int:
+    return len(str(text).encode()) + 1
+
+
+class Digest:
+    def __init__(self, scrub: Scrubber, forgotten: set[int]) -> None:
+        self._scrub, self._forgotten = scrub, forgotten
+        self._seen: set[int] = set()
+        self.records: list[Record] = []
+
+    def tap(self, events: Iterable[Event]) -> Iterator[Event]:
+        """Pass events on, and note each once its reader has learnt what is private in it."""
+        for event in events:
+            yield event
+            if event.subagent or is_echo_source(event):
+                continue
+            role, text = self._word(event)
+            # Some sessions replay a long stretch under new ids. A short "yes" may well recur.
+            key = hash((role, text, event.id if len(text) < 40 and role in _ROLES.values() else ""))
+            if text and key not in self._seen:
+                self._seen.add(key)
+                text = "(forgotten)" if digest(event.id) in self._forgotten else text
+                text = re.sub(r"(?m)^\[(?=r\d+\])|<(?=/?(?:session|known)>)", r"\g<0> ", text)
+                self.records.append(Record(f"r{len(self.records) + 1}", event.id, role, text))
+
+    def _word(self, event: Event) -> tuple[str, str]:
+        if event.kind in _ROLES:
+            return _ROLES[event.kind], re.sub(
+                r"\n\s*\n", "\n", without_memory(self._scrub(event.text))
+            ).strip()
+        if event.kind == "edit" and not event.failed:
+            return "edited", self._scrub(event.target)
+        if event.kind == "tool" and event.target in ("Task", "Agent"):
+            return "subagent", _cut(self._scrub(event.text), 1500)
+        if event.kind != "command" or (_ROUTINE.match(event.target) and not event.failed):
+            return "", ""
+        command = shorten(one_line(self._scrub(event.target)), 160)
+        lines = [line.strip() for line in self._scrub(event.text).split("\n") if line.strip()]
+        errors = list(dict.fromkeys(cues.error_lines("\n".join(lines))))
+        kept = errors[:3] + errors[3:][-1:] or lines[-3 if event.failed else -1 :]
+        output = "\n".join(shorten(line, 240 if errors or event.failed else 100) for line in kept)
+        return "failed" if event.failed else "ran", f"{command}\n{output}".strip()
+
+
+def _cut(text: str, limit: int) -> str:
+    """At most about `limit` bytes: the start and the end, and a mark where the middle was."""
+    data = text.encode()
+    if len(data) <= limit + 40:
+        return text
+    head, tail = (
+        part.decode(errors="ignore") for part in (data[: limit // 2], data[-limit // 2 :])
+    )
+    return f"{head} [… {len(text) - len(head + tail):,} characters left out …] {tail}"
+
+
+def fit(records: list[Record], room: int) -> list[Record]:
+    """Records within `room` bytes. Routine calls go first, then the middles of the longest
+    records, and only then whole records, the earliest first."""
+
+    def total(kept: list[Record]) -> int:
+        return sum(map(size, kept))
+
+    if total(records) > room:
+        records = [record for record in records if record.role not in ("ran", "edited")]
+    limit = room
+    while total(records) > room and limit > 300:
+        limit = limit * 3 // 4
+        shorter = [replace(record, text=_cut(record.text, limit)) for record in records]
+        if total(shorter) <= room or limit <= 300:
+            records = shorter
+    excess, start = total(records) - room, 0
+    while excess > 0 and start < len(records):
+        excess, start = excess - size(records[start]), start + 1
+    return records[start:]
+
+
+def split(records: list[Record]) -> list[list[Record]]:
+    """Parts of about equal size. A record that is larger than a part goes on in the next."""
+    step = PART_BYTES // 4  # characters, of at most four bytes
+    pieces = [
+        replace(record, text=record.text[at : at + step])
+        for record in records
+        for at in range(0, len(record.text), step)
+    ]
+    total = sum(map(size, pieces))
+    even = total / (total // PART_BYTES + 1)
+    parts: list[list[Record]] = []
+    used = 0
+    for piece in pieces:
+        if not parts or used >= even or used + size(piece) > PART_BYTES * 1.25:
+            parts.append([])
+            used = 0
+        parts[-1].append(piece)
+        used += size(piece)
+    return parts

@@ -1,0 +1,1 @@
+"""Keeping memory true: review, forget, import, and the block in FUTURE.md."""

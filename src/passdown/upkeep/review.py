@@ -1,0 +1,114 @@
+"""What needs a person's eye, and what each of their verdicts does to the logs."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from passdown import config, files, ledger, notes
+from passdown.errors import PassdownError
+from passdown.index import query, sync
+from passdown.logs import line as grammar
+from passdown.logs.document import Document
+from passdown.model import Entry
+from passdown.project import Project
+from passdown.recall.conflict import conflicting
+from passdown.recall.search import search
+from passdown.redact import Redactor
+
+_RECENT_DECISIONS = 300  # those that are compared with all others
+
+
+@dataclass
+class Item:
+    reason: str  # conflict, stale or unconfirmed
+    entry: Entry
+    older: Entry | None = None  # what a conflicting entry may replace
+    gone: tuple[str, ...] = ()
+
+    def key(self) -> str:
+        return " ".join([self.entry.id, self.older.id if self.older else self.reason, *self.gone])
+
+
+def queue(project: Project) -> list[Item]:
+    kept = files.load_state(project.state("reviewed.json"))
+    return [item for item in sync.read(project, _items) if item.key() not in kept]
+
+
+def _items(db: sqlite3.Connection) -> list[Item]:
+    decisions, items = query.Filter(kinds=["decision"]), []
+    for newer in query.listed(db, decisions, _RECENT_DECISIONS):
+        for older in search(db, newer.text, decisions, 6) if newer.confirmed else ():
+            earlier = (older.started, older.path, older.line) < (
+                newer.started,
+                newer.path,
+                newer.line,
+            )
+            if earlier and older.confirmed and older.id != newer.id and conflicting(older, newer):
+                items.append(Item("conflict", newer, older))
+    missing = """SELECT name FROM cites JOIN checked USING (name) JOIN entries ON entry = number
+        WHERE gone AND id = ?"""
+    for entry in query.select(
+        db, "status = 'current' AND (stale OR NOT confirmed) AND kind != 'summary'"
+    ):
+        gone = tuple(name for (name,) in db.execute(missing, (entry.id,)))
+        items.append(Item("stale" if entry.confirmed else "unconfirmed", entry, gone=gone))
+    return items
+
+
+class Verdicts:
+    """Our own lines are edited in place. Other people's notes are never rewritten."""
+
+    def __init__(self, project: Project, item: Item) -> None:
+        self._project, self._item = project, item
+        self.path = notes.path_of(project, item.entry)
+
+    def _open(self) -> tuple[Document, Entry | None]:
+        document = Document(self.path, Redactor(config.load(self._project).redact))
+        name = self._item.entry.id
+        ours = (e for e in document.log.entries if e.id == name and f"<!-- {name}" in document.text)
+        return document, next(ours, None)
+
+    def line(self) -> str:
+        """The entry as the user may edit it; nothing if it is not a line of ours."""
+        entry = self._open()[1]
+        return grammar.render(entry.but(confirmed=True)) if entry else ""
+
+    def _change(self, new: Entry | None = None, **changes: object) -> bool:
+        with ledger.opened(self._project):
+            document, entry = self._open()
+            if entry:
+                document.replace(entry, (new or entry).but(confirmed=True, **changes))
+                document.save()
+        return bool(entry)
+
+    def keep(self) -> None:
+        item, entry = self._item, self._open()[1]
+        if entry and item.reason != "conflict":
+            self._change(files=[name for name in entry.files if name not in item.gone])
+        else:
+            path = self._project.state("reviewed.json")
+            files.save_state(path, files.load_state(path) | {item.key(): True})
+
+    def edit(self, line: str) -> None:
+        entry = grammar.parse(line.strip().removeprefix("- "), self._item.entry.kind)
+        if not entry.text:
+            raise PassdownError("The entry would be empty. Drop it instead.")
+        self._change(entry, id=self._item.entry.id)
+
+    def link(self, older: str) -> None:
+        target, entry = notes.find_entry(self._project, older), self._open()[1]
+        if target.id == self._item.entry.id:
+            raise PassdownError("An entry cannot replace itself. Give another's id.")
+        if entry:
+            self._change(links=[*entry.links, ("replaces", target.id)])
+        else:
+            notes.link(self._project, "replaces", target.id, f"by {self._item.entry.id}")
+
+    def drop(self) -> None:
+        """A guess is deleted. What somebody stated is retired, and stays in the history."""
+        with ledger.opened(self._project):
+            document, entry = self._open()
+            if entry and not entry.confirmed:
+                document.remove([entry])
+                document.save()
+                return
+        notes.link(self._project, "retires", self._item.entry.id)

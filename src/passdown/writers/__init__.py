@@ -1,0 +1,32 @@
+"""The two ways to ask a model for a log. Neither is imported until the user has chosen it."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from passdown.config import Settings
+
+NAMES = ("rules", "api", "claude")
+
+
+@dataclass
+class Reply:
+    text: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+    problem: str = ""  # why the text cannot be used, although it was paid for
+
+
+class Writer(Protocol):
+    async def ask(self, system: str, prompt: str, schema: dict[str, Any]) -> Reply: ...
+
+    async def close(self) -> None: ...
+
+
+def create(name: str, settings: Settings) -> Writer:
+    if name == "api":
+        from passdown.writers.api import ApiWriter
+
+        return ApiWriter(settings)
+    from passdown.writers.claude import ClaudeWriter
+
+    return ClaudeWriter(settings)

@@ -1,0 +1,59 @@
+import sys
+
+import pytest
+
+from passdown.cli import output
+
+GUESSES = (
+    "## Gotchas\n- (unconfirmed) one <!-- g-00000001 by=rules -->\n"
+    "- (unconfirmed) two <!-- g-00000002 by=rules -->\n"
+)
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    monkeypatch.setattr(output, "interactive", lambda: True)
+
+
+def test_without_a_terminal_it_lists(repo):
+    repo.write("memory/a.md", GUESSES)
+    assert [item["reason"] for item in repo.json("review")] == ["unconfirmed"] * 2
+    assert "[k]eep" not in repo.run("review")
+
+
+def test_keep_and_drop(repo, terminal):
+    repo.write("memory/a.md", GUESSES)
+    repo.run("review", input="?kd")
+    assert [(e["text"], e["confirmed"]) for e in repo.json("list", "--all")] == [("two", True)]
+
+
+def test_edit_then_quit(repo, terminal, home, monkeypatch):
+    (home / "editor.py").write_text(
+        "import sys; open(sys.argv[1], 'w').write('better -- Fix: this')"
+    )
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.setenv("EDITOR", f"{sys.executable} {home / 'editor.py'}")
+    repo.write("memory/a.md", GUESSES)
+    repo.run("review", input="eq")
+    entry = repo.json("show", "g-00000002")
+    assert (entry["text"], entry["detail"], entry["confirmed"]) == ("better", "this", True)
+    assert len(repo.json("review")) == 1
+
+
+@pytest.mark.parametrize(("key", "current"), [("l", 1), ("k", 2)])
+@pytest.mark.parametrize("foreign", [False, True])
+def test_a_reversal_ranks_first_and_is_offered_once(repo, terminal, key, current, foreign):
+    repo.write("memory/2020-01-01.md", "## Decisions\n- Use Celery\n")
+    if foreign:
+        repo.write("memory/2021-01-01.md", "## Decisions\n- Replace Celery with arq\n")
+    else:
+        repo.note("decision", "Replace Celery with arq")
+    assert repo.json("search", "Celery")[0]["text"] == "Replace Celery with arq"
+    repo.run("review", input=key)
+    assert len(repo.texts("--kind", "decision")) == current and repo.json("review") == []
+
+
+def test_keeping_a_stale_entry_drops_the_citation(repo, terminal):
+    repo.note("gotcha", "slow", "--file", "gone.py")
+    assert "gone.py" in repo.run("review", input="k")
+    assert not repo.json("list")[0]["stale"]

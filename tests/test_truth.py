@@ -1,0 +1,189 @@
+"""Links, staleness, branches, pins and global entries: memory shows the current state."""
+
+import itertools
+
+import pytest
+from conftest import Repo
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from transcript import Transcript
+
+
+def statuses(repo):
+    return {entry["text"]: entry["status"] for entry in repo.json("list", "--all")}
+
+
+def test_a_replaced_decision_leaves_search_and_the_overlay_but_not_its_history(repo):
+    old = repo.note("decision", "Use Celery for jobs")
+    repo.run("capture", Transcript(repo).say(f"Decision: Use arq for jobs -- Replaces: {old[:7]}"))
+    assert [entry["text"] for entry in repo.json("search", "Celery jobs")] == ["Use arq for jobs"]
+    assert "Celery" not in repo.run("context")
+    assert len(repo.json("search", "jobs", "--all")) == 2
+    assert {entry["status"] for entry in repo.json("show", old)["history"]} == {
+        "replaced",
+        "current",
+    }
+
+
+def test_questions_carry_forward_until_answered(repo):
+    first, second = (repo.note("question", f"Is {name} up?") for name in ("staging", "production"))
+    repo.run("capture", Transcript(repo).say("Decision: unrelated"))
+    assert "Is staging up?" in repo.run("context")
+    repo.run("capture", Transcript(repo).say(f"**Resolves:** {first} — Answer: since Monday"))
+    repo.run("resolve", second, "never")
+    assert " up?" not in repo.run("context") and "since Monday" in repo.run("show", first)
+    decision = repo.json("list", "--kind", "decision")[0]["id"]
+    assert "passdown retire" in repo.run("resolve", decision, code=1)
+    repo.run("retire", decision)
+    assert [statuses(repo)[text] for text in ("Is staging up?", "unrelated")] == [
+        "resolved",
+        "retired",
+    ]
+
+
+def test_next_steps_lapse_on_their_own_branch_only(repo):
+    for day, branch in enumerate(("main", "other", "main"), 1):
+        Transcript(repo, time=f"2026-04-0{day}T10:00:00Z", branch=branch).say(f"Next: step {day}")
+    repo.run("capture")
+    assert repo.texts() == ["step 3", "step 2"]
+
+
+def linked_log(number, links):
+    tail = "".join(f" -- {link}: d-0000000{target}" for link, target in links)
+    head = f'---\nformat: 1\nstarted: "2026-01-0{number + 1}T00:00:00Z"\n---\n'
+    return f"{head}## Decisions\n- choice {number}{tail} <!-- d-0000000{number} -->\n"
+
+
+def test_cycles_dangling_links_and_two_successors(repo):
+    for number, targets in enumerate([[1], [0], [9, 2], [2], [2]]):
+        repo.write(f"memory/{number}.md", linked_log(number, [("Replaces", t) for t in targets]))
+    assert repo.texts() == ["choice 4", "choice 3", "choice 1"]
+
+
+links = st.lists(st.tuples(st.sampled_from(["Replaces", "Retires"]), st.integers(0, 5)), max_size=2)
+counter = itertools.count()
+in_one_folder = settings(
+    max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+
+
+@in_one_folder
+@given(st.lists(links, min_size=5, max_size=5), st.permutations(range(5)))
+def test_status_does_not_depend_on_file_order(tmp_path, graph, order):
+    results = []
+    for names in (range(5), order):
+        repo = Repo(tmp_path / str(next(counter)), git=False)
+        for position, number in enumerate(names):
+            repo.write(f"memory/{position}.md", linked_log(number, graph[number]))
+            repo.run("list")
+        results.append(statuses(repo))
+    assert results[0] == results[1]
+
+
+phrases = st.lists(
+    st.sampled_from(["cache", "retry", "upload", "`src/a.py`", "proxy"]), min_size=1, max_size=4
+)
+
+
+@in_one_folder
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 4), st.none() | st.tuples(links, phrases), st.booleans()),
+        max_size=8,
+    )
+)
+def test_a_rebuilt_index_answers_like_one_that_grew(tmp_path, changes):
+    repo = Repo(tmp_path / str(next(counter)), git=False)
+    for number, content, cited_exists in changes:
+        log, source = repo.write(f"memory/{number}.md", ""), repo.write("src/a.py", "")
+        if content:
+            log.write_text(f"{linked_log(number, content[0])}- {' '.join(content[1])}\n")
+        else:
+            log.unlink()
+        if not cited_exists:
+            source.unlink()
+        repo.run("list")
+    questions = (["list", "--all"], ["search", "retry the cache choice"], ["context"])
+    grown = [repo.json(*question) for question in questions]
+    repo.run("reindex")
+    assert [repo.json(*question) for question in questions] == grown
+
+
+def test_an_entry_goes_stale_with_its_file_or_symbol_and_ranks_lower(repo):
+    source = repo.write("a.py", "def load(): ...")
+    repo.note("gotcha", "cache trouble one")
+    by_file = repo.note("gotcha", "cache trouble two", "--file", "a.py")
+    by_symbol = repo.note("gotcha", "cache trouble six", "--file", "a.py::load")
+
+    def stale():
+        return {entry["id"] for entry in repo.json("list") if entry["stale"]}
+
+    assert stale() == set()
+    source.write_text("def loaded(): ...")
+    assert stale() == {by_symbol}
+    source.unlink()
+    assert stale() == {by_file, by_symbol} and ", stale]" in repo.run("context")
+    assert repo.json("search", "cache trouble")[0]["text"] == "cache trouble one"
+    source.write_text("def load(): ...")
+    assert stale() == set()
+
+
+def test_renames_are_followed(repo):
+    repo.write("a.py", "def load(): ...\n" * 9)
+    repo.note("gotcha", "slow", "--file", "a.py::load")
+    for old, new in (("a.py", "b.py"), ("b.py", "c d.py")):
+        repo.commit()
+        repo.git("mv", old, new)
+        (entry,) = repo.json("list", "--file", new)
+        assert (entry["stale"], entry["files"]) == (False, [f"{new}::load"])
+
+
+@pytest.mark.parametrize("ending", [("merge", "trial"), ("branch", "-D", "trial")])
+def test_an_unmerged_branch_is_labelled_and_retires_nothing(enabled, ending):
+    enabled.commit()
+    old = enabled.note("decision", "Use Celery")
+    enabled.git("switch", "-c", "trial")
+    enabled.commit()
+    enabled.note("decision", "Use arq", "--replaces", old)
+    assert enabled.texts() == ["Use arq"]
+    enabled.git("switch", "main")
+    assert enabled.texts() == ["Use arq", "Use Celery"]
+    assert "unmerged branch trial" in enabled.run("context")
+    enabled.git(*ending)
+    assert enabled.texts() == ["Use arq"]
+
+
+def test_only_global_entries_cross_projects_and_never_into_a_shared_file(repo, tmp_path):
+    repo.note("decision", "ours alone")
+    personal = repo.note("process", "I like short commits", "--global")
+    other = Repo(tmp_path / "other")
+    assert other.texts() == ["I like short commits"] and "short commits" in other.run("context")
+    other.write(".gitignore", "private.md")
+    for name, holds in (("AGENTS.md", False), ("private.md", True)):
+        other.run("context", "--write", name)
+        assert ("short commits" in (other.path / name).read_text()) == holds
+    other.run("retire", personal)
+    assert "I like short commits" not in repo.texts()
+
+
+def test_a_worktree_also_reads_its_own_tracked_logs(repo, tmp_path):
+    repo.note("decision", "shared")
+    repo.commit()
+    repo.git("worktree", "add", "-q", tmp_path / "tree")
+    tree = Repo(tmp_path / "tree", git=False)
+    tree.write("memory/more.md", "## Decisions\n- only here\n")
+    assert sorted(tree.texts()) == ["only here", "shared"] and repo.texts() == ["shared"]
+    assert all(entry["path"].startswith("memory/") for entry in tree.json("list"))
+
+
+def test_future_keeps_its_block(repo):
+    file = repo.write("FUTURE.md", "# Plans\n\nMine.\n")
+    question = repo.note("question", "Is it fast?")
+    repo.note("next", "Measure it")
+    repo.note("next", "A private plan", "--global")
+    assert "1 open question and 1 next step" in repo.run("future")
+    repo.run("resolve", question)
+    repo.run("future")
+    text = file.read_text()
+    assert text.startswith("# Plans\n\nMine.\n") and "- Measure it" in text
+    assert "fast" not in text and "private" not in text
