@@ -20,7 +20,10 @@ _NUMBER = re.compile(r"(?:[^\W\d]+[ -]){0,2}#?\d[\d.-]*[.:)]? +(?:[-–—]+ )?"
 _ANSWERS = (
     r"(?im)^(?:[-*] |#+ )?\**(?:the |working )?"
     r"(?:fix|solution|workaround|resolution)\b\**(?::\**|$)"
-)def entries(section: Section, kind: str, *, top: bool = True) -> Iterator[Entry]:
+)
+
+
+def entries(section: Section, kind: str, *, top: bool = True) -> Iterator[Entry]:
     """All text ends up in some entry; what has no known kind becomes context."""
     named = _named(section.title, kind, top)
     titles = [child.title for child in section.children]
