@@ -48,7 +48,8 @@ def main(data, megabytes="1000"):
             yardstick, _ = measure([sys.executable, "-c", PARSE_ONLY, path], folder)
             seconds, peak = measure([sys.executable, "-m", "passdown", "capture", path], folder)
         print(
-            f"{size:5} MB: {size / seconds:.0f} MB/s, {seconds / yardstick:.1f} times parsing alone, peak {peak:.0f} MB"
+            f"{size:5} MB: {size / seconds:.0f} MB/s, "
+            f"{seconds / yardstick:.1f} times parsing alone, peak {peak:.0f} MB"
         )
 
 

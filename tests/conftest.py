@@ -16,6 +16,7 @@ from passdown.cli import cli
 from passdown.project import find
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.register_profile("long", deadline=None, database=None, max_examples=10**9)
 settings.load_profile("quick")
 
 PLACES = ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR")

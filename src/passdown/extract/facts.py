@@ -6,7 +6,7 @@ from passdown.extract import prose
 from passdown.extract.scrub import Scrubber
 from passdown.extract.summary import Summary
 from passdown.model import Entry
-from passdown.text import count, shorten
+from passdown.text import count, one_line, shorten
 from passdown.transcripts.session import Event
 
 _COMMIT = re.compile(r"^\[[^\s\]]+(?: \(root-commit\)| HEAD)? ([0-9a-f]{7,40})\] (.+)", re.M)
@@ -67,11 +67,12 @@ class Facts:
             self._see_commit(event)
 
     def _see_commit(self, event: Event) -> None:
-        if _SCRATCH.search(command := self._scrub(event.target)):
+        command = event.target
+        if _SCRATCH.search(command):
             return
         if event.failed and "git commit" in command:
             self._proof["uncommitted"] = ""
-        made = _COMMIT.findall(self._scrub(event.text))
+        made = _COMMIT.findall(event.text)
         if not (made or event.failed):
             made = [("", subject) for subject in _QUIET_COMMIT.findall(command)]
         if made:
@@ -107,8 +108,9 @@ class Facts:
 
     def entries(self) -> list[Entry]:
         files = self.files()
+        made = {one_line(self._scrub(subject)): sha for subject, sha in self._commits.items()}
         changed = f"changed {count(len(files), 'file')}" if files else "edited no project file"
-        summary = self._summary.text(list(self._commits))
+        summary = self._summary.text(list(made))
         summary = summary or f"The agent made {count(self.calls, 'tool call')} and {changed}."
         found = [Entry(kind="summary", text=summary, confirmed=False, origin="facts")]
         if files:
@@ -117,9 +119,7 @@ class Facts:
             found.append(
                 Entry(text=f"Files changed: {names}{more}.", origin="facts", source="files")
             )
-        if commits := [
-            f'{sha} "{shorten(about, 90)}"'.strip() for about, sha in self._commits.items()
-        ]:
+        if commits := [f'{sha} "{shorten(about, 90)}"'.strip() for about, sha in made.items()]:
             more = f" and {len(commits) - 8} earlier" if len(commits) > 8 else ""
             found.append(
                 Entry(

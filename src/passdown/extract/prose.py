@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from passdown.extract.window import Window
 from passdown.logs import line as grammar
 from passdown.text import gist
 
@@ -11,7 +12,7 @@ _FENCE = re.compile(r"\s*(?:[-*+] +)?(```+|~~~+)(?!.*`)")
 _FRAME = re.compile(r"<(passdown[\w-]*|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
 _CITED_ID = re.compile(rf"(?:<!--\s*|[\[(]){grammar.ID}\b")
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|vs\.|.)+?(?:[.!?][*\"')]*(?=\s|$)|[。！？]|$)")
-_ECHO_CHARACTERS = 4_000_000
+_ECHO_CHARACTERS = 2_000_000
 
 
 def own_lines(text: str) -> Iterator[str]:
@@ -39,22 +40,26 @@ class Echoes:
     """What the session was told by hooks and instruction files, which is not news if repeated."""
 
     def __init__(self) -> None:
-        self._seen: set[int] = set()
-        self._told = " "
+        self._heard: Window[str] = Window(_ECHO_CHARACTERS)
+        self._gists = " "
 
     def hear(self, text: str) -> None:
-        if (key := hash(text)) not in self._seen:
-            self._seen.add(key)
-            self._told = f"{self._told[-_ECHO_CHARACTERS:]}{gist(text[:200_000])} "
+        self._heard.add(text[:200_000], min(len(text), 200_000))
+
+    def _told(self) -> str:
+        """Most sessions never ask, so what was heard is prepared only now."""
+        if new := " ".join(map(gist, dict.fromkeys(self._heard.take()))):
+            self._gists = f"{self._gists[-_ECHO_CHARACTERS:]}{new} "
+        return self._gists
 
     def holds(self, text: str) -> bool:
-        return f" {gist(text)} " in self._told
+        return f" {gist(text)} " in self._told()
 
     def resembles(self, text: str) -> bool:
         """Whether a fair part of the text is copied, in runs of four words."""
         words = gist(text).split()
         runs = [" ".join(words[n : n + 4]) for n in range(0, max(1, len(words) - 3), 2)]
-        return 3 * sum(f" {run} " in self._told for run in runs) >= len(runs)
+        return 3 * sum(f" {run} " in self._told() for run in runs) >= len(runs)
 
 
 def without_memory(text: str) -> str:

@@ -4,37 +4,39 @@ The sentences that score best become entries, with the sentences that complete t
 on one subject, the fuller and later explanation wins.
 """
 
-import heapq
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from passdown.extract import cues, prose
 from passdown.extract.scrub import Scrubber
+from passdown.extract.window import Window
 from passdown.model import Entry
 from passdown.text import overlap, shorten, words
 from passdown.transcripts.session import Event
 
 _MOST = {"gotcha": 6, "decision": 2, "question": 1}
-_SHORTLIST = 200
+_WINDOW = 600_000  # characters of prose, the latest: several times what a long session holds
+_LONGEST = 100_000
 _FIX_WITHIN = 2  # replies after the cause
 _PIPED = re.compile(r"\| *(?:tail|head|tee)\b")
 _ANSWERED = re.compile(r'"([^"\n]{10,300})"="([^"\n]{2,200})"')
 
 
-@dataclass(order=True)
+@dataclass
 class _Guess:
     score: float
     position: int
-    entry: Entry = field(compare=False)
-    fresh: bool = field(compare=False)
+    entry: Entry
+    fresh: bool
 
 
 class Rules:
     def __init__(self, scrub: Scrubber, echoes: prose.Echoes) -> None:
         self._scrub, self._echoes = scrub, echoes
-        self._guesses: list[_Guess] = []  # a heap, so that any session fits in memory
-        self._position = 0
+        self._said: Window[tuple[Event, str]] = Window(_WINDOW)
         self._failure = ""  # the output that the next reply is about
+        self._guesses: list[_Guess] = []
+        self._position = 0
         self._unfixed: _Guess | None = None
 
     def see(self, event: Event) -> None:
@@ -44,32 +46,28 @@ class Rules:
             # A pipe hides the exit status, so such output is judged by its words.
             hidden = "2>&1" in event.target and _PIPED.search(event.target)
             self._failure = event.text if event.failed or hidden else ""
-        elif event.kind == "answer":
-            for question, answer in _ANSWERED.findall(self._scrub(event.text)):
-                if "commit" in question.lower():  # a matter of that moment only
-                    continue
-                choice = _finished(answer.removesuffix(" (Recommended)"))
-                self._keep(
-                    event,
-                    cues.THRESHOLD["decision"],
-                    Entry(kind="decision", text=f"{question} The user chose: {choice}"),
-                )
-        elif event.kind in ("reply", "plan"):
-            self._position += 1
-            self._read(event)
+        elif event.kind in ("reply", "plan", "answer") and len(event.text) < _LONGEST:
+            failure = self._failure if len(self._failure) < _LONGEST else ""
+            self._said.add((event, failure), len(event.text) + len(failure) // 10)
         if event.kind in ("prompt", "reply", "edit"):
             self._failure = ""
 
     def _keep(self, event: Event, score: float, entry: Entry) -> None:
         entry.source, entry.origin, entry.confirmed = event.id, "rules", False
-        guess = _Guess(score, self._position, entry, event.fresh)
+        self._guesses.append(guess := _Guess(score, self._position, entry, event.fresh))
         if entry.kind == "gotcha" and not entry.detail:
             self._unfixed = guess
-        heapq.heappush(self._guesses, guess)
-        if len(self._guesses) > _SHORTLIST:
-            heapq.heappop(self._guesses)
 
-    def _read(self, event: Event) -> None:
+    def _read_answer(self, event: Event) -> None:
+        for question, answer in _ANSWERED.findall(self._scrub(event.text)):
+            if "commit" not in question.lower():  # that is a matter of the moment
+                text = (
+                    f"{question} The user chose: {_finished(answer.removesuffix(' (Recommended)'))}"
+                )
+                self._keep(event, cues.THRESHOLD["decision"], Entry(kind="decision", text=text))
+
+    def _read(self, event: Event, failure: str) -> None:
+        self._position += 1
         said = prose.sentences(self._scrub(event.text))[:200]
         waiting = self._unfixed
         if (
@@ -80,7 +78,7 @@ class Rules:
             subject = _terms(waiting.entry.text)
             fixes = [s for s in said if cues.NAMED_FIX.search(s) and _terms(s) & subject]
             waiting.entry.detail = _fix(fixes)
-        error = self._error(" ".join(said[:2]))
+        error = self._error(failure, " ".join(said[:2]))
         best: dict[str, tuple[float, int]] = {}
         for at, sentence in enumerate(said):
             if not _can_stand(sentence):
@@ -93,17 +91,22 @@ class Rules:
         for kind, (score, at) in best.items():
             self._keep(event, score, _around(kind, said, at, error if at < 2 else ""))
 
-    def _error(self, reaction: str) -> str:
+    def _error(self, failure: str, reaction: str) -> str:
         """The line of the failed command's output that the agent's next words are about."""
-        if not (self._failure and cues.error_lines(self._failure)):
+        if not cues.error_lines(failure):
             return ""
         about = _terms(reaction)
-        lines = cues.error_lines(self._scrub(self._failure))
+        lines = cues.error_lines(self._scrub(failure))
         line = max(lines, key=lambda line: len(_terms(line) & about), default="")
         return line if _terms(line) & about or cues.CAUSE.search(reaction) else ""
 
     def entries(self, stated: list[Entry]) -> list[Entry]:
         """The best guesses from new records, on subjects that no stated entry covers."""
+        for event, failure in self._said.take():
+            if event.kind == "answer":
+                self._read_answer(event)
+            else:
+                self._read(event, failure)
         taken = [_terms(f"{entry.text} {entry.detail}") for entry in stated]
         chosen: list[_Guess] = []
 

@@ -88,6 +88,7 @@ def _as_markdown(lines: list[str]) -> list[str]:
     level = "##" if any(line.startswith("## ") for line in lines) else "#"
     deepest = ""
     for line in lines:
+        line = line.replace("\xa0", " ", 1) if line.lstrip("#-*+")[:1] == "\xa0" else line
         if mark := re.match(r" {0,3}(```+|~~~+)(?!.*`)", line):
             fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
         elif fence or not line:
