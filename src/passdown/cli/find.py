@@ -75,15 +75,22 @@ def _read(
     default=10,
     help="At most N entries; 10 by default.",
 )
-def search(words: tuple[str, ...], limit: int, use_json: bool, **options: Any) -> None:
+@click.option("--semantic", is_flag=True, help="Also match by meaning; needs the semantic extra.")
+def search(
+    words: tuple[str, ...], limit: int, semantic: bool, use_json: bool, **options: Any
+) -> None:
     """Find entries, best first.
 
     \b
     Example: passdown search "read exits silently" --kind gotcha
     """
-    text = " ".join(words)
-    entries = _read(lambda db, chosen: ranking.search(db, text, chosen, limit), options)
-    output.print_entries(entries, use_json, "No entry matches.")
+    text, meaning = " ".join(words), None
+    if semantic:
+        from passdown.recall.semantic import Vectors
+
+        meaning = Vectors(find(), lambda keys: output.progress("Embedding entries", keys))
+    entries = _read(lambda db, chosen: ranking.search(db, text, chosen, limit, meaning), options)
+    output.print_entries(entries, use_json, "No entry matches.", text)
 
 
 @click.command("list")

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
@@ -15,6 +15,7 @@ json_option = click.option("--json", "use_json", is_flag=True, help="Print JSON.
 # For commands that take free text, in which `--dryrun` or `-e` is no option.
 FREE_TEXT = {"ignore_unknown_options": True}
 
+_WIDTH = 600
 _COLOURS = {"decision": "blue", "gotcha": "red", "question": "yellow", "next": "green"}
 
 
@@ -36,9 +37,17 @@ def warn(message: str) -> None:
     click.echo(message, err=True)
 
 
-def entry_text(entry: Entry, *, whole: bool = False) -> str:
+def _brief(text: str, query: str) -> str:
+    if not query:
+        return shorten(one_line(text), _WIDTH)
+    from passdown.recall.excerpt import excerpt
+
+    return excerpt(text, query, _WIDTH, lambda match: paint(match, "yellow", bold=True))
+
+
+def entry_text(entry: Entry, *, whole: bool = False, query: str = "") -> str:
     text, detail = (
-        part.replace("\n", "\n  ") if whole else shorten(one_line(part), 600)
+        part.replace("\n", "\n  ") if whole else _brief(part, query)
         for part in (entry.text, entry.detail)
     )
     marks = [*(f"[{tag}]" for tag in entry.tags), *(f"({flag})" for flag in wording.flags(entry))]
@@ -50,13 +59,20 @@ def entry_text(entry: Entry, *, whole: bool = False) -> str:
     return "\n  ".join(lines)
 
 
-def print_entries(entries: Sequence[Entry], use_json: bool, nothing: str) -> None:
+def print_entries(entries: Sequence[Entry], use_json: bool, nothing: str, query: str = "") -> None:
     if use_json:
         print_json([as_json(entry) for entry in entries])
     elif entries:
-        click.echo("\n\n".join(map(entry_text, entries)))
+        click.echo("\n\n".join(entry_text(entry, query=query) for entry in entries))
     else:
         warn(nothing)
+
+
+def progress(label: str, items: list[int]) -> Iterator[int]:
+    """The items, under a bar if they are many and someone is watching."""
+    hidden = len(items) < 100 or not sys.stderr.isatty()
+    with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

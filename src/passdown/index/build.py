@@ -4,10 +4,10 @@ import json
 import os
 import sqlite3
 import time
+from collections import Counter
 
 from passdown import config, folders
-from passdown.index import status, store, terms, worktree
-from passdown.logs import reader
+from passdown.index import sources, status, store, terms, worktree
 from passdown.model import Entry, fingerprint
 from passdown.project import Project
 
@@ -23,6 +23,32 @@ _COLUMNS = (
 _INSERT = f"INSERT INTO entries({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 
 
+class _Tally:
+    """How an update changes the counts that ranking needs."""
+
+    def __init__(self) -> None:
+        self.terms: Counter[str] = Counter()
+        self.entries = self.head = self.body = 0
+
+    def count(self, head: list[str], body: list[str], sign: int) -> None:
+        (self.terms.update if sign > 0 else self.terms.subtract)({*head, *body})
+        self.entries += sign
+        self.head += sign * len(head)
+        self.body += sign * len(body)
+
+    def save(self, db: sqlite3.Connection) -> None:
+        changes = sorted(change for change in self.terms.items() if change[1])
+        db.executemany(
+            "INSERT INTO vocabulary VALUES (?, ?) "
+            "ON CONFLICT (term) DO UPDATE SET entries = entries + excluded.entries",
+            changes,
+        )
+        fewer = ((term,) for term, change in changes if change < 0)
+        db.executemany("DELETE FROM vocabulary WHERE term = ? AND entries = 0", fewer)
+        sql = "UPDATE totals SET entries = entries + ?, head = head + ?, body = body + ?"
+        db.execute(sql, (self.entries, self.head, self.body))
+
+
 def update(
     db: sqlite3.Connection, project: Project, found: dict[str, str], deadline: float
 ) -> None:
@@ -34,33 +60,43 @@ def update(
             raise sqlite3.DatabaseError("the index is half made or of another schema")
         schema.create(db)
     db.execute("BEGIN IMMEDIATE")
+    tally, sentinels = _Tally(), sources.sentinels(project, found)
     known = {row["file"]: row for row in db.execute("SELECT number, file, signature FROM logs")}
     for file in known.keys() - found.keys():
-        _remove(db, known[file]["number"])
+        _remove(db, known[file]["number"], tally)
     changed = [
         file for file in found if file not in known or known[file]["signature"] != found[file]
     ]
     deadline = max(deadline, time.monotonic() + 0.3)
     for file in sorted(changed, key=os.path.basename, reverse=True):
         if time.monotonic() > deadline:
+            sentinels = {}
             break
         if file in known:
-            _remove(db, known[file]["number"])
-        _add(db, project, file, found[file])
+            _remove(db, known[file]["number"], tally)
+        _add(db, project, file, found[file], tally)
+    tally.save(db)
+    db.execute("UPDATE totals SET sentinels = ?", (json.dumps(sentinels),))
     worktree.update(db, project)
     status.settle(db)
     db.execute("COMMIT")
 
 
-def _remove(db: sqlite3.Connection, log: int) -> None:
+def _remove(db: sqlite3.Connection, log: int, tally: _Tally) -> None:
     its = "(SELECT number FROM entries WHERE log = ?)"
+    for head, body in db.execute(f"SELECT head, body FROM words WHERE rowid IN {its}", (log,)):
+        tally.count(head.split(), body.split(), -1)
     db.execute(f"DELETE FROM words WHERE rowid IN {its}", (log,))
     db.execute(f"DELETE FROM cites WHERE entry IN {its}", (log,))
     db.execute("DELETE FROM entries WHERE log = ?", (log,))
     db.execute("DELETE FROM logs WHERE number = ?", (log,))
 
 
-def _add(db: sqlite3.Connection, project: Project, file: str, signature: str) -> None:
+def _add(
+    db: sqlite3.Connection, project: Project, file: str, signature: str, tally: _Tally
+) -> None:
+    from passdown.logs import reader  # slow to load, and a moved branch reads no log
+
     log = reader.read(file)
     meta = (log.meta.get(key, "") for key in ("session", "outcome", "evidence"))
     sql = "INSERT INTO logs VALUES (NULL, ?, ?, ?, ?, ?, ?)"
@@ -70,10 +106,10 @@ def _add(db: sqlite3.Connection, project: Project, file: str, signature: str) ->
     for entry in log.entries:
         entry.path, entry.personal = path, personal
         row = db.execute(_INSERT, (number, fingerprint(entry), 1, *_values(entry))).lastrowid
-        db.execute(
-            "INSERT INTO words(rowid, text, detail, extra) VALUES (?, ?, ?, ?)",
-            (row, *terms.columns(entry)),
-        )
+        head, body = terms.columns(entry)
+        tally.count(head, body, 1)
+        sql = "INSERT INTO words(rowid, head, body) VALUES (?, ?, ?)"
+        db.execute(sql, (row, " ".join(head), " ".join(body)))
         for name in entry.files:
             db.execute(
                 "INSERT INTO cites VALUES (?, ?, ?, ?)", (row, name, *name.partition("::")[::2])

@@ -38,4 +38,8 @@ def create(connection: sqlite3.Connection) -> None:
     ).items():
         db.execute(f"CREATE INDEX {name} ON entries(started) WHERE {condition}")
     db.execute(terms.TABLE)
+    # FTS5 would count a term's entries by reading them all.
+    db.execute("CREATE TABLE vocabulary (term TEXT PRIMARY KEY, entries INT) WITHOUT ROWID")
+    db.execute("CREATE TABLE totals (entries INT, head INT, body INT, sentinels TEXT)")
+    db.execute("INSERT INTO totals VALUES (0, 0, 0, '{}')")
     db.execute(f"PRAGMA user_version = {store.VERSION}")

@@ -2,8 +2,10 @@
 
 import os
 
-from passdown import config, folders
+from passdown import config, files, folders
 from passdown.project import Project
+
+_SENTINELS = 30
 
 
 def scan(project: Project) -> dict[str, str]:
@@ -19,6 +21,15 @@ def scan(project: Project) -> dict[str, str]:
                 found.pop(twin, None)
                 found[path] = signature
     return found
+
+
+def sentinels(project: Project, found: dict[str, str]) -> dict[str, str]:
+    """The few folders and files where a change is likely to show, with their signatures."""
+    memory = config.memory_dir(project)
+    latest = sorted(found, key=lambda path: int(found[path].split(":")[1]))[-_SENTINELS:]
+    places = {memory, os.path.join(memory, "log"), config.personal_dir()}
+    places.update(map(os.path.dirname, latest))
+    return {place: files.signature(place) for place in places} | {p: found[p] for p in latest}
 
 
 def _size(signature: str) -> int:

@@ -11,7 +11,7 @@ from passdown.model import Entry
 from passdown.project import Project, file_key
 
 # Raise this whenever the tables, the terms or the reading of logs change. Nothing migrates.
-VERSION = 1
+VERSION = 2
 
 PLAIN = (
     *("id", "kind", "text", "detail", "status", "date", "session", "path"),
@@ -47,6 +47,12 @@ def existing(project: Project) -> sqlite3.Connection | None:
     if db:
         db.close()
     return None
+
+
+def looks_fresh(db: sqlite3.Connection) -> bool:
+    """A glance at the sentinels, for hooks that cannot afford to list every log."""
+    sentinels = json.loads(db.execute("SELECT sentinels FROM totals").fetchone()[0])
+    return bool(sentinels) and all(files.signature(p) == was for p, was in sentinels.items())
 
 
 def discard(project: Project) -> None:

@@ -58,7 +58,8 @@ def rebuild(project: Project) -> None:
 
 def is_fresh(db: sqlite3.Connection, project: Project) -> bool:
     indexed = dict(db.execute("SELECT file, signature FROM logs").fetchall())
-    return indexed == sources.scan(project) and worktree.is_fresh(db, project)
+    same = store.looks_fresh(db) and indexed == sources.scan(project)
+    return same and worktree.is_fresh(db, project)
 
 
 def _closing(db: sqlite3.Connection, use: Callable[[sqlite3.Connection], T]) -> T:
@@ -97,6 +98,7 @@ def _updated(project: Project, deadline: float) -> sqlite3.Connection:
     try:
         db.execute("PRAGMA journal_mode = wal")
         db.execute("PRAGMA synchronous = normal")
+        db.execute("PRAGMA cache_size = -30000")
         build.update(db, project, sources.scan(project), deadline)
     except BaseException:
         db.close()

@@ -5,10 +5,14 @@ from __future__ import annotations
 import json
 import sqlite3
 
-from passdown.index import query, store
+from passdown.index import query, store, terms
+from passdown.index.english import EVERYDAY
 from passdown.model import Entry, Record
+from passdown.recall import rank
+from passdown.recall.question import Question
 
 _POOL = 120  # from each source of candidates; far more than any budget holds
+_NO_TOPIC = EVERYDAY | set(terms.of("master trunk develop dev feat chore wip init index util"))
 
 
 class Situation(Record):
@@ -40,6 +44,16 @@ def last_session(db: sqlite3.Connection, now: Situation) -> list[Entry]:
     return []
 
 
+def _topical(db: sqlite3.Connection, now: Situation, where: rank.Condition) -> list[int]:
+    """The few entries that best match the names of the branch and of the changed files."""
+    names = [path.rpartition("/")[2].partition(".")[0] for path in now.changed[:20]]
+    words = terms.words(" ".join([now.branch, *names]))
+    telling = [w for w in words if len(w) > 2 and not _NO_TOPIC.issuperset(terms.of(w))]
+    if not telling:
+        return []
+    return rank.pool(db, Question(db, " ".join(telling)).expression(600), where, 5)
+
+
 def ranked(
     db: sqlite3.Connection, now: Situation, kinds: tuple[str, ...]
 ) -> list[tuple[Entry, str]]:
@@ -56,6 +70,9 @@ def ranked(
             "number IN (SELECT entry FROM cites WHERE file IN (SELECT value FROM json_each(?)))"
         )
         sources.append((f"{citing} AND {among}", (json.dumps(now.changed), *kinds)))
+    topical = _topical(db, now, (f"status = 'current' AND {among}", kinds))
+    if topical:
+        sources.append(("number IN (SELECT value FROM json_each(?))", (json.dumps(topical),)))
     rows = {
         row["number"]: row
         for where, values in sources
@@ -68,14 +85,15 @@ def ranked(
     # Age counts in logs, not by the clock, so that the same memory gives the same bytes.
     starts = sorted({row["started"] for row in rows.values()}, reverse=True)
     ages = {started: age for age, started in enumerate(starts)}
-    scored = []
+    scored, changed = [], set(now.changed)
     for row in rows.values():
         entry = store.entry(row)
-        touches = any(name.partition("::")[0] in now.changed for name in entry.files)
+        touches = any(name.partition("::")[0] in changed for name in entry.files)
         points = {
             "recent" if ages[entry.started] < 5 else "older": 8 / (8 + ages[entry.started]),
             "on this branch": 0.5 * (bool(now.branch) and entry.branch == now.branch),
             "cites a changed file": 1.5 * touches,
+            "shares words with the branch or a changed file": 0.8 * (row["number"] in topical),
             f"said {row['repeats']} times": 0.5 * min(3, row["repeats"] - 1),
             "stale": -2.0 * entry.stale,
             "from an unmerged branch": -1.0 * entry.unmerged,

@@ -3,7 +3,7 @@
 import re
 
 from passdown.model import Entry
-from passdown.text import clean, one_line
+from passdown.text import clean, one_line, shorten, utf16_length
 
 _LABELS = {"question": "Open question", "process": "Process note", "context": "Note"}
 _DETAILS = {"decision": "Rationale", "gotcha": "Fix"}
@@ -40,6 +40,16 @@ def line(entry: Entry, *, in_file: bool = False) -> str:
     tags = "".join(f"[{tag}] " for tag in entry.tags)
     detail = entry.detail and f" -- {detail_label(entry)}: {entry.detail}"
     return inert(f"- [{about}] {label}: {tags}{entry.text}{detail}", in_file=in_file)
+
+
+def line_within(entry: Entry, limit: int) -> str:
+    """The line, or for an entry that is too long its start and the way to the rest."""
+    text, room = line(entry), limit
+    while utf16_length(text) > limit:
+        room //= 2
+        parts = {name: shorten(getattr(entry, name), room) for name in ("text", "detail", "branch")}
+        text = f"{line(entry.but(tags=[], **parts))} (`passdown show {entry.id}` has the rest)"
+    return text
 
 
 def framed(*parts: str) -> str:

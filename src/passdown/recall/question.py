@@ -1,0 +1,102 @@
+"""A query as weighted terms, and what the index knows about each."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from itertools import pairwise
+from math import log
+
+from passdown.index import terms
+from passdown.index.english import EVERYDAY, stem
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+MAX_CHARACTERS = 8000  # of a longer query, the start and the end are read
+_MAX_TERMS = 32
+_KIN = 0.6  # the weight of `toolbar` for "tool bar", and of `configuration` for "config"
+_PREFIX = 6
+# Rarity is judged as if this many ordinary notes were there too, so that it means something in a
+# memory of one entry.
+_PRIOR_ENTRIES = 300
+_PRIOR_EVERYDAY = 40
+
+
+def bounded(text: str) -> str:
+    half = MAX_CHARACTERS // 2
+    return text if len(text) <= MAX_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+
+
+class Question:
+    def __init__(self, db: sqlite3.Connection, text: str) -> None:
+        self.db, self.text = db, bounded(text)
+        self.size, head, body = db.execute("SELECT entries, head, body FROM totals").fetchone()
+        self.usual_head, self.usual_body = (max(1, n / (self.size or 1)) for n in (head, body))
+        self.rarest = log((self.size + _PRIOR_ENTRIES) / 1.5)
+        self.counts: dict[str, int] = {}
+        self.asked = terms.weighted(self.text)
+        self.look_up(self.asked)
+        if len(self.asked) > _MAX_TERMS:
+            self._shorten()
+        # Each term of the index that can match, with the asked term it stands for and its worth.
+        self.forms = {term: (term, self.worth(term)) for term in self.asked if self.counts[term]}
+        self._add_kin()
+
+    def look_up(self, wanted: Iterable[str]) -> None:
+        new = [term for term in wanted if term not in self.counts]
+        self.counts |= dict.fromkeys(new, 0)
+        sql = "SELECT term, entries FROM json_each(?) CROSS JOIN vocabulary ON term = value"
+        self.counts.update(self.db.execute(sql, (json.dumps(new),)))
+
+    def rarity(self, term: str) -> float:
+        entries = max(1, self.counts[term]) + _PRIOR_EVERYDAY * (term in EVERYDAY)
+        return log((self.size + _PRIOR_ENTRIES) / (entries + 0.5))
+
+    def worth(self, term: str) -> float:
+        return self.asked[term] * self.rarity(term)
+
+    def _shorten(self) -> None:
+        """A long text is asked for by its first line and, at half weight, its rarest terms."""
+        headline = list(terms.weighted(self.text.strip().partition("\n")[0]))[: _MAX_TERMS // 2]
+        rest = [term for term in self.asked if self.counts[term] and term not in headline]
+        rest = sorted(rest, key=self.worth, reverse=True)[: _MAX_TERMS - len(headline)]
+        halved = {term: self.asked[term] / 2 for term in rest}
+        self.asked = {term: self.asked[term] for term in headline} | halved
+
+    def _add_kin(self) -> None:
+        kin = {}
+        sql = "SELECT term, entries FROM vocabulary WHERE term BETWEEN ? AND ? LIMIT 12"
+        for term in self.asked:
+            if len(term) > 3 and term.isalpha():
+                start = term[:_PREFIX]
+                longer = dict(self.db.execute(sql, (start, start + "\uffff")).fetchall())
+                self.counts |= longer
+                kin |= dict.fromkeys([*longer, *(term[:n] for n in range(4, len(term)))], term)
+        words = terms.words(self.text[:400].casefold())
+        joined = [stem(first + second) for first, second in pairwise(words)]
+        self.look_up([*kin, *joined])
+        for form in filter(self.counts.get, joined):
+            self.forms.setdefault(form, (form, _KIN * self.rarity(form)))
+        for form, term in kin.items():
+            if self.counts[form]:
+                worth = min(self.worth(term), self.asked[term] * self.rarity(form))
+                self.forms.setdefault(form, (term, _KIN * worth))
+
+    def expression(self, postings: int, *, at_least_one: bool = False) -> str:
+        """An FTS5 query whose cost is bounded: rare terms pick entries, and more order them."""
+        # A term's own kin come after it, however rare they are.
+        ordered = sorted(
+            self.forms,
+            key=lambda form: (self.counts[form] * (1 if form in self.asked else 8), form),
+        )
+        picking, ordering, total = [], [], 0
+        for form in ordered:
+            total += self.counts[form]
+            if total <= postings or (at_least_one and not picking):
+                picking.append(f'"{form}"')
+            elif total <= 10 * postings and form in self.asked:
+                ordering.append(f'"{form}"')
+        rare = " OR ".join(picking)
+        return f"({rare}) AND ({rare} OR {' OR '.join(ordering)})" if rare and ordering else rare

@@ -1,0 +1,153 @@
+"""Search by meaning: a sentence model through ONNX, and a store of the entries' vectors."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import lru_cache
+
+from passdown import config, files
+from passdown.errors import PassdownError, describe
+from passdown.index.query import NEWEST
+from passdown.model import digest
+from passdown.project import Project, file_key
+from passdown.recall.rank import Condition
+
+try:
+    import huggingface_hub
+    import numpy as np
+    import onnxruntime
+    import tokenizers
+    from numpy.typing import NDArray
+except ImportError as missing:
+    raise PassdownError(
+        f"--semantic needs {missing.name}. Get it with: pip install 'passdown[semantic]'"
+    ) from None
+
+Array = NDArray[np.float32]
+Progress = Callable[[list[int]], Iterable[int]]
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_MAX_TOKENS = 192
+_BY_WORDS, _BY_CROWD = 0.3, 0.4  # beside 1 for the cosine, and 1 for the tokens' alignment
+_ALIGNED = 20
+_REMEDY = "Set `semantic_model` in config.toml to a Hugging Face name or folder with an ONNX model."
+
+
+class Model:
+    def __init__(self, name: str) -> None:
+        weights, vocabulary = _locate(name, _WEIGHTS), _locate(name, ("tokenizer.json",))
+        self.key = f"{os.path.realpath(weights)} {files.signature(weights).rpartition(':')[0]}"
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
+            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        except Exception as error:  # neither library has an exception class of its own
+            raise PassdownError(f"{name} cannot be loaded ({describe(error)}). {_REMEDY}") from None
+        self.tokens = lru_cache(maxsize=_ALIGNED)(self.run)
+        if hasattr(tokenizer, "compile"):  # tokenizers 1.0 split the settings from the encoder
+            tokenizer.padding = tokenizer.truncation = None
+            self._encode = tokenizer.compile().encode
+        else:
+            tokenizer.no_padding()  # type: ignore[attr-defined]
+            tokenizer.no_truncation()  # type: ignore[attr-defined]
+            self._encode = tokenizer.encode  # type: ignore[attr-defined]
+
+    def run(self, text: str) -> Array:
+        """One text at a time: in a batch, a quantised model's vectors depend on the others."""
+        ids = self._encode(text[: 20 * _MAX_TOKENS]).ids
+        row = np.array([ids[:-1][: _MAX_TOKENS - 1] + ids[-1:]], dtype=np.int64)
+        given = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}
+        wanted = {port.name: given[port.name] for port in self._session.get_inputs()}
+        output = self._session.run(None, wanted)[0]
+        return np.asarray(output.reshape(-1, output.shape[-1]), dtype=np.float32)
+
+    def embed(self, text: str) -> Array:
+        return _unit(self.run(text).mean(axis=0))
+
+    def align(self, query: str, text: str) -> float:
+        """How near each token of the query comes to its nearest in the text."""
+        asked = self.tokens(query)
+        weights = (asked**2).sum(axis=1)  # the model gives filler short vectors
+        nearest = (_unit(asked) @ _unit(self.tokens(text)).T).max(axis=1)
+        return float(nearest @ weights / weights.sum())
+
+
+def _unit(vectors: Array) -> Array:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), dtype=np.float32)
+
+
+def _locate(name: str, choices: tuple[str, ...]) -> str:
+    """A file of the model. The network is used only if no copy is on this machine."""
+    if os.path.isdir(folder := os.path.expanduser(name)):
+        paths = (os.path.join(folder, choice) for choice in choices)
+        if found := next(filter(os.path.isfile, paths), ""):
+            return found
+        raise PassdownError(f"{folder} holds no {choices[-1]}. {_REMEDY}")
+    problem = ""
+    for offline in (True, False):
+        for choice in choices:
+            try:
+                return str(huggingface_hub.hf_hub_download(name, choice, local_files_only=offline))
+            except Exception as error:
+                problem = type(error).__name__
+                if not offline and problem != "RemoteEntryNotFoundError":
+                    break
+    raise PassdownError(f"{name} cannot be fetched ({problem}). Check the network. {_REMEDY}")
+
+
+class Vectors:
+    """Each entry's vector, stored under a hash of its text, so that only new text is embedded."""
+
+    def __init__(self, project: Project, progress: Progress = iter) -> None:
+        self.model = Model(config.load(project).semantic_model)
+        self._path = project.cache(f"vectors-{file_key(project.checkout + self.model.key)}.sqlite")
+        self._progress = progress
+
+    def __call__(
+        self, db: sqlite3.Connection, query: str, where: Condition, by_words: dict[int, float]
+    ) -> dict[int, float]:
+        """Scores by entry number, for the entries that words found and as many by meaning."""
+        sql = (
+            f"SELECT number, text || char(10) || detail, {where[0]} FROM entries ORDER BY {NEWEST}"
+        )
+        rows = [(n, text, digest(text), chosen) for n, text, chosen in db.execute(sql, where[1])]
+        alive = {key for _, _, key, _ in rows}
+        if not (rows := [row for row in rows if row[3]]):
+            return {}
+        stored = self._load({key: text for _, text, key, _ in rows}, alive)
+        vectors = np.frombuffer(b"".join(stored[row[2]] for row in rows), np.float32)
+        vectors = vectors.reshape(len(rows), -1)
+        words = np.array([by_words.get(row[0], 0) for row in rows])
+        scores = vectors @ self.model.embed(query) + _BY_WORDS * words
+        best = np.argsort(-scores, kind="stable")[: max(len(by_words), 3 * _ALIGNED)]
+        scores = scores[best]
+        # An entry that is near to everything says little by being near to the query.
+        crowd = np.array([np.sort(vectors @ vectors[at])[-11:-1].sum() / 10 for at in best[:200]])
+        scores -= _BY_CROWD * np.pad(crowd, (0, len(best) - len(crowd)), constant_values=1)
+        for at in np.argsort(-scores, kind="stable")[:_ALIGNED]:
+            scores[at] += max(0, self.model.align(query, rows[best[at]][1]))
+        return {rows[at][0]: 1 + float(score) for at, score in zip(best, scores, strict=True)}
+
+    def _load(self, wanted: dict[int, str], alive: set[int]) -> dict[int, bytes]:
+        try:
+            return self._update(wanted, alive)
+        except sqlite3.OperationalError as error:
+            raise PassdownError(f"{self._path}: {error}. Try again, or delete it.") from None
+        except sqlite3.DatabaseError:
+            files.remove(self._path)
+            return self._update(wanted, alive)
+
+    def _update(self, wanted: dict[int, str], alive: set[int]) -> dict[int, bytes]:
+        files.touch(self._path)
+        with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
+            db.execute("PRAGMA synchronous = off")
+            db.execute("PRAGMA secure_delete = on")
+            db.execute("CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB)")
+            stored: dict[int, bytes] = dict(db.execute("SELECT key, vector FROM vectors"))
+            db.executemany("DELETE FROM vectors WHERE key = ?", zip(stored.keys() - alive))
+            for key in self._progress([key for key in wanted if key not in stored]):
+                stored[key] = self.model.embed(wanted[key]).tobytes()
+                db.execute("REPLACE INTO vectors VALUES (?, ?)", (key, stored[key]))
+        return stored

@@ -1,0 +1,168 @@
+"""Telling whether an entry is about an error: the same words, bar numbers, paths and hashes."""
+
+from __future__ import annotations
+
+import re
+from itertools import chain
+
+from passdown.index import terms
+from passdown.index.english import EVERYDAY, STOP, stem
+
+_MOST_LINES = 24
+_CUES = (
+    *("err", "exception", "fail", "fatal", "panic", "denied", "refused", "not ", "no such"),
+    *(
+        "n't",
+        "unable",
+        "invalid",
+        "missing",
+        "timed out",
+        "timeout",
+        "abort",
+        "fault",
+        "unexpected",
+    ),
+)
+_BOILERPLATE = (
+    *("exit code", "traceback (most", 'file "', "at ", "raise ", "throw ", "during handling"),
+    *("the above exception", "npm err! a complete log", "npm error a complete log", "make: ***"),
+    *("error: could not compile", "error: aborting due", "for more information", "node.js v"),
+)
+# In such an error the name of the thing is the point, so a path keeps its last part.
+_ABSENT = ("not found", "no such", "not find", "t resolve", "not exist", "not defined", "denied")
+_CONNECTIVES = "during under via whenever until inside unless even since despite though although"
+_GENERIC = """
+assert assertionerror attribute attributeerror bash connection denied enoent eacces expected fatal
+filenotfounderror importerror keyerror module modulenotfounderror npm object oserror permission
+process py python refused runtimeerror sh syntaxerror timeout typeerror unable unexpected valueerror
+"""
+_GLUE = STOP | set(_CONNECTIVES.split())
+COMMON = EVERYDAY | set(map(stem, _GENERIC.split()))
+
+
+def sounds_wrong(text: str) -> bool:
+    return any(map(text.lower().__contains__, _CUES))
+
+
+def error_lines(output: str) -> list[str]:
+    """The lines that may name the error: those that sound like it, and the first and last."""
+    lines = [line.strip()[:600] for line in output.split("\n")]
+    lines = [line for line in lines if line and not line.lower().startswith(_BOILERPLATE)]
+    named = list(dict.fromkeys(filter(sounds_wrong, lines)))
+    if len(named) > _MOST_LINES:
+        named[_MOST_LINES // 2 : -_MOST_LINES // 2] = []
+    return list(dict.fromkeys(named + lines[:-4:-1] + lines[:3]))
+
+
+def masked(text: str, *, names: bool = False) -> list[str]:
+    """The words that stay the same from one occurrence of an error to the next."""
+    kept: list[str] = []
+    for chunk in text.replace("</", " ").replace("\\", "/").casefold().split():
+        if "/" in chunk or re.search(r"\.[a-z]+[:(]\d", chunk):
+            chunk = chunk.rstrip("/").rpartition("/")[2] if names else ""
+        elif chunk.count("-") >= 4:
+            chunk = re.sub(r"[\da-f]{8}(?:-[\da-f]{4,12}){4}", "", chunk)
+        for word in terms.words(chunk):
+            status = len(word) == 3 and word[0] in "45" and kept[-1:] != ["line"]
+            if _is_stable(word) or (status and {"http", "status", "error", "code"} & {*kept[-2:]}):
+                kept += [word] if word.isascii() else terms.of_word(word)[0]
+    return kept
+
+
+def _is_stable(word: str) -> bool:
+    """A name or a code such as `TS2304`, not a number, a measure or a hash."""
+    if word.isalpha() or not word.isascii():
+        return True
+    return len(word) < 7 + 3 * word[:4].isalpha() and bool(re.fullmatch(r"[a-z]+\d+[a-z]*", word))
+
+
+class Failure:
+    def __init__(self, output: str) -> None:
+        self.lines = error_lines(output)
+        self._said = set(terms.words(output.casefold()))
+        self._masked = [masked(line, names=_is_absent(line)) for line in self.lines]
+
+    def compare(self, symptom: str) -> int:
+        """How long a signature the two share; 0 if none, and -1 if it is a look-alike error."""
+        symptom = symptom[:2000]
+        told = set(masked(symptom, names=True))
+        shared = [len(told.intersection(line) - _GLUE) for line in self._masked]
+        nearest = sorted(range(len(shared)), key=lambda n: -shared[n])[:3]
+        verdicts = [self._compare(n, symptom, told) for n in nearest if shared[n]]
+        return max(verdicts, default=0) or min(verdicts, default=0)
+
+    def _compare(self, number: int, symptom: str, told: set[str]) -> int:
+        line, words = self.lines[number], self._masked[number]
+        names = _is_absent(line)
+        if _quoted(line, names) - told and _quoted(symptom, names) - self._said:
+            return -1
+        clauses, slots = _clauses(line, names), _slots(words, told, names)
+        for part in symptom.replace(" — ", "`").split("`"):
+            its = _clauses(part, names)
+            if _diverge(clauses, its) or slots & _slots([*chain(*its)], self._said, names):
+                return -1
+        best = 0
+        for quotation in (symptom, *symptom.split("`")[1::2]):
+            run = _longest_run(words, quote := masked(quotation, names=names))
+            telling = len(set(filter(_is_telling, run)))
+            whole = (run == quote) + any(_holds(run, clause) for clause in clauses)
+            enough = telling > 2 or (whole and telling and len(run) + telling > 3)
+            identical = run == words == quote and len(run) + telling > 1
+            if enough or identical or (whole == 2 and len(run) > 2):
+                best = max(best, len(run))
+        return best
+
+
+def _clauses(text: str, names: bool) -> list[list[str]]:
+    return [words for clause in text.split(": ") if (words := masked(clause, names=names))]
+
+
+def _diverge(ours: list[list[str]], theirs: list[list[str]]) -> bool:
+    """Whether two errors open alike, as with one exception class, and then say different things."""
+    for at in reversed(range(len(ours))):
+        for other in reversed(range(len(theirs))):
+            if ours[at][-1] == theirs[other][-1]:
+                first = {*chain(*ours[at + 1 :])} - _GLUE
+                second = {*chain(*theirs[other + 1 :])} - _GLUE
+                return 0 < min(len(first), len(second)) >= 2 * len(first & second)
+    return False
+
+
+def _is_absent(line: str) -> bool:
+    return any(map(line.lower().__contains__, _ABSENT))
+
+
+def _is_telling(word: str) -> bool:
+    return word not in _GLUE and stem(word) not in COMMON and (len(word) > 1 or not word.isascii())
+
+
+def _quoted(text: str, names: bool) -> set[str]:
+    found = re.findall(r"""(?<!\w)['"‘]([^\s'"’]+)['"’]""", text)
+    return set(masked(" ".join(found), names=names))
+
+
+def _slots(words: list[str], others: set[str], absent: bool) -> set[tuple[str, ...]]:
+    """The surroundings of each word that the other side lacks. Equal ones show a substitution."""
+    found: set[tuple[str, ...]] = set()
+    for at, word in enumerate(words):
+        is_code = word.endswith(("error", "exception")) or not word.isalpha()
+        if word in others or not (_is_telling(word) or (is_code and word != "error")):
+            continue
+        before, after = words[max(0, at - 2) : at], words[at + 1 : at + 3]
+        places = [(*before, "_"), (*before[-1:], "_", *after[:1])]
+        places += [("_", *after)] if absent or is_code else []
+        found.update(p for p in places if len(p) == 3 and not _GLUE.issuperset({*p} - {"_"}))
+    return found
+
+
+def _holds(run: list[str], part: list[str]) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(run)} " and len(part) > 1
+
+
+def _longest_run(first: list[str], second: list[str]) -> list[str]:
+    text, best, start = f" {' '.join(second)} ", first[:0], 0
+    for end in range(1, len(first) + 1):
+        while start < end and f" {' '.join(first[start:end])} " not in text:
+            start += 1
+        best = max(best, first[start:end], key=len)
+    return best
