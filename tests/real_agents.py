@@ -47,16 +47,17 @@ class Responses(Loopback):
         if isinstance(turn, str):
             content = [{"type": "output_text", "text": turn}]
             item = {"type": "message", "role": "assistant", "id": f"msg_{name}", "content": content}
-        elif turn["name"] == "apply_patch":
-            item = {"type": "custom_tool_call", "call_id": name, "name": "apply_patch"}
+        elif turn["name"] in ("apply_patch", "exec"):
+            item = {"type": "custom_tool_call", "call_id": name, "name": turn["name"]}
             item |= turn["input"]
         else:
             item = {"type": "function_call", "call_id": name, "name": turn["name"]}
             item["arguments"] = json.dumps(turn["input"])
+        usage = {"input_tokens": 9000, "output_tokens": 20, "total_tokens": 9020}
         return _events(
             {"type": "response.created", "response": {"id": name}},
             {"type": "response.output_item.done", "item": item},
-            {"type": "response.completed", "response": {"id": name}},
+            {"type": "response.completed", "response": {"id": name, "usage": usage}},
         )
 
 

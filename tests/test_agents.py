@@ -124,6 +124,14 @@ def test_a_document_that_is_cut_or_too_large_is_refused(repo, write, monkeypatch
     assert repo.logs() == []
 
 
+@pytest.mark.parametrize("odd", ["/a\ud800", "/a\0"])
+def test_an_impossible_id_or_folder_stops_nothing(enabled, odd):
+    path = save(codex(enabled.path, []), codex_records(odd, STEPS, odd))
+    assert "systemMessage" not in enabled.hook("SessionStart") and enabled.json("capture") == []
+    enabled.run("capture", path)
+    assert enabled.texts() == [SYMPTOM]
+
+
 def test_the_samples(repo, data):
     paths = [*data.glob("transcripts/codex/*/*"), *data.glob("transcripts/gemini/*/*")]
     assert {(r["status"], r["skipped"]) for r in repo.json("capture", *paths)} == {("written", 0)}

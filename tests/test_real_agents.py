@@ -88,3 +88,21 @@ def test_codex_runs_no_hook_until_it_is_trusted_and_capture_still_works(shared):
     assert shared.logs()[1:] == []
     shared.run("capture")
     assert len(shared.texts()) == 2
+
+
+def test_codex_knows_after_compaction_and_its_summary_states_nothing(shared):
+    turns = [shell(codex, "true"), "Decision: From the summary", "Done."]
+    last = codex(shared, GOTCHA, turns, "-c", "model_auto_compact_token_limit=5000")[-1]
+    assert "] Gotcha: [bash] read exits silently" in last
+    shared.settle()
+    assert shared.texts() == ["read exits silently under set -e"]
+
+
+def test_codex_scripts_are_guarded_and_read(shared):
+    shared.run("guard", "add", "--reason", "it wipes the cache", "--command", "touch wiped")
+    commands = ("git commit --allow-empty -m Scripted", "touch wiped")
+    script = "".join(f"await tools.exec_command({{cmd: '{command}'}});" for command in commands)
+    turns = [call("exec", input=script), "Done."]
+    assert "it wipes the cache" in codex(shared, "go", turns, "-c", "features.code_mode=true")[-1]
+    shared.settle()
+    assert '"Scripted"' in shared.logs()[0].read_text() and not (shared.path / "wiped").exists()

@@ -32,7 +32,8 @@ _PARAMETER = re.compile(r"(?s)<(\w+)>(.*?)(?:</\1>|\Z)")
 _RESULT = re.compile(r"(?s)\[(\w+)(?:[ :].*?)??\] Result:\s*")
 _USERS = re.compile(r"(?s)<(task|feedback|answer|user_message)>(.*?)(?:</\1>|\Z)")
 _LEAD_IN = re.compile(
-    r"\s*(?:(?:The user |New |You seem ).*\n\s*)?<(?:task|feedback|answer|user_m)"
+    r"\s*(?:(?:The user |New |You seem ).*\n\s*)?<(?:task|feedback|answer|user_message)>"
+    r"|\[TASK RESUMPTION\]"
 )
 _DENIED = re.compile(
     r"The user denied|Skipping tool|Tool \[|Task was interrupted|.*\.clineignore f"

@@ -14,11 +14,14 @@ from passdown.transcripts.session import Event, Session
 _SHELLS = ("exec_command", "shell_command", "shell", "local_shell_call")
 _MACHINE_TEXT = re.compile(
     r"\s*(?:# AGENTS\.md instructions|Another language model started|</?image\b"
-    r"|<(?!private>)(\w+)[^<>]*>.*</\1[^<>]*>\s*\Z)",
+    r"|<(?!private>)(\w{1,40})\b[^<>]*>.*</\1[^<>]*>\s*\Z)",
     re.DOTALL,
 )
 _FOR_THE_APP = re.compile(r"(?m)^::[\w-]+\{.*|(?s:<oai-mem-citation>.*)")
-_DENIED = re.compile(r"[\w ]{0,30}(?:blocked by PreToolUse|rejected|aborted by user)|aborted\Z")
+_DENIED = re.compile(
+    r"[\w ]{0,30}(?:blocked by PreToolUse|rejected|aborted by user)|aborted\Z|.{0,300}Rejected\("
+    r"|Script failed(?s:.*)blocked by PreToolUse"
+)
 _FAILED = re.compile(r"\w+ (?:verification )?failed|failed |execution error")
 _HEADER = ("Chunk ID: ", "Command: ", "Wall time", "Exit code: ", "Process ")
 _MAX_OPEN_CALLS = 500
@@ -166,7 +169,7 @@ def _result(name: str, output: str) -> tuple[Event, str]:
         if process := re.search(r"(?m)^Process running with session ID (\d+)", header):
             return event, process[1]
     else:
-        event.denied = bool(_DENIED.match(output) or re.match(r".{0,300}Rejected\(", output))
+        event.denied = bool(_DENIED.match(output))
         event.failed = not event.denied and bool(_FAILED.match(output))
     return event, ""
 

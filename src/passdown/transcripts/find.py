@@ -105,7 +105,7 @@ def folder_named_in(path: str) -> str:
 
 def gemini_root(chat: str) -> str:
     marker = os.path.join(os.path.dirname(os.path.dirname(chat)), ".project_root")
-    return _head(marker).strip() if os.path.isfile(marker) else ""
+    return possible(_head(marker).strip()) if os.path.isfile(marker) else ""
 
 
 def cline_folder(json_text: str) -> str:
@@ -118,6 +118,14 @@ def cline_folder(json_text: str) -> str:
     return _unescaped(match[1]) if match else ""
 
 
+def possible(path: str) -> str:
+    """The path, or nothing if no file could have it."""
+    try:
+        return "" if b"\0" in os.fsencode(path) else path
+    except UnicodeError:
+        return ""
+
+
 def _head(path: str) -> str:
     try:
         with open(path, "rb") as file:
@@ -128,6 +136,6 @@ def _head(path: str) -> str:
 
 def _unescaped(text: str) -> str:
     try:
-        return str(json.loads(f'"{text}"'))
+        return possible(json.loads(f'"{text}"'))
     except ValueError:
         return ""

@@ -5,11 +5,18 @@ from itertools import islice
 
 from passdown.errors import PassdownError
 from passdown.transcripts import claude, cline, codex, gemini, records
-from passdown.transcripts.find import CLINE_HISTORY
+from passdown.transcripts.find import CLINE_HISTORY, possible
 from passdown.transcripts.session import Session
 
 
 def open_session(path: str) -> Session:
+    session = _read(path)
+    session.id = "".join(c if c.isprintable() else "?" for c in session.id[:200])
+    session.cwd = possible(session.cwd)
+    return session
+
+
+def _read(path: str) -> Session:
     if not os.path.isfile(path):
         what = "is not a file" if os.path.exists(path) else "does not exist"
         raise PassdownError(f"{path} {what}. Name {_wanted(path)}.")
