@@ -111,6 +111,7 @@ def test_a_mention_passes(line):
         ("psql *DROP TABLE*", "psql -c 'DROP TABLE users'", True),
         ("rm -rf [*]", "rm -rf *", True),
         ("rm -rf [*]", "rm -rf build", False),
+        ("make wipe", "make wipe; " + "a|" * 5000, True),
         ("*a" * 100 + "*b", "echo b " + "a" * 50_000, False),
         ("*a" * 100 + "?", "echo " + "a" * 50_000 + " bc", False),
     ],

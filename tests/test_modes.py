@@ -143,9 +143,10 @@ def test_statusline(enabled):
     line, imported = status(enabled, payload)
     assert line == "passdown · deep · 1 open question · capture ok"
     assert not imported & {b"click", b"typing", b"pathlib", b"subprocess", b"yaml"}
+    assert enabled.json("statusline") == {"mode": "", "open_questions": 1, "capture": "ok"}
     jobs.add(enabled.project, "waiting.jsonl")
     assert status(enabled, payload.replace("s1", "s2"))[0].endswith(
-        "n · 1 open question · capturing"
+        "n · 1 open question · capture queued"
     )
     os.remove(jobs.pending(enabled.project)[0])
     journal.fail(enabled.project, "Capture", OSError("full"))

@@ -113,7 +113,8 @@ def _become(command: list[str], env: dict[str, str]) -> None:
 
 
 @click.command()
-def statusline() -> None:
+@output.json_option
+def statusline(use_json: bool) -> None:
     """Print mode, open questions and capture health, for Claude Code's status line.
 
     \b
@@ -121,4 +122,4 @@ def statusline() -> None:
     """
     from passdown.hooks import status
 
-    status.main()
+    status.main(use_json)

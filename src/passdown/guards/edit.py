@@ -79,7 +79,6 @@ def forget(project: Project, entry_id: str) -> bool:
         for table in quoting:
             table.pop("fix", None)
             table.pop("from")
-    rules.load(project)  # replaces the cached copy, which held the text too
     return bool(quoting)
 
 
@@ -131,3 +130,4 @@ def _opened(project: Project) -> Iterator[AoT]:
         lines = tomlkit.dumps(document).splitlines(keepends=True)
         text = "".join(line for line in lines if not line.endswith(f"]]{_GONE}"))
         file.save(text.replace("\n", file.newline))
+        rules.load(project)  # replaces the cached copy, which still holds what was taken out

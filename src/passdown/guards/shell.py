@@ -7,6 +7,7 @@ Those are put right here, since a guard must see the words that bash would.
 from __future__ import annotations
 
 import codecs
+import itertools
 import re
 import time
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _BASH = Language(tree_sitter_bash.language())
+_STAGES = 300
 _COMMANDS = ("command", "declaration_command", "unset_command")
 _QUOTED = re.compile(
     r"""\\(.)|'([^']*+)'|\$'((?:[^'\\]|\\.)*+)'|\$?"((?:[^"\\]|\\.)*+)\"""", re.DOTALL
@@ -30,12 +32,20 @@ def simple_commands(script: str, deadline: float) -> Iterator[tuple[list[str], s
     scripts = [script]
     while scripts and time.monotonic() < deadline:
         script = scripts.pop()
-        source = script.encode("utf-8", "replace").replace(b"\0", b"")
-        root = _parse(source, deadline)
+        source = _short_pipelines(script.encode("utf-8", "replace").replace(b"\0", b""))
+        root = _parse(source, (time.monotonic() + deadline) / 2)  # leaves time to walk it
         if root.has_error and (plainer := _without_heredocs(script)) != script:
             scripts.append(plainer)
             continue
         yield from _Tree(source, scripts).walk(root, deadline)
+
+
+def _short_pipelines(source: bytes) -> bytes:
+    """An error after n stages costs the parser n² time and memory, so long ones become lists."""
+    if source.count(b"|") < _STAGES:
+        return source
+    stages = itertools.count(1)
+    return re.sub(rb"(?<!\|)\|(?!\|)&?", lambda m: m[0] if next(stages) % _STAGES else b";", source)
 
 
 def _parse(source: bytes, deadline: float) -> Node:

@@ -16,10 +16,16 @@ from passdown.text import count
 _PAYLOAD_SECONDS = 1.0
 
 
-def line(project: Project, session: str) -> str:
-    mode = active.current(project, session).name
-    questions = count(_questions(project), "open question")
-    return " · ".join(filter(None, ("passdown", mode, questions, _health(project))))
+def _line(project: Project, session: str, use_json: bool) -> str:
+    mode, questions, health = (
+        active.name_for(project, session),
+        _questions(project),
+        _health(project),
+    )
+    if use_json:
+        return json.dumps({"mode": mode, "open_questions": questions, "capture": health})
+    capture = "errors: run passdown doctor" if health == "errors" else f"capture {health}"
+    return " · ".join(filter(None, ("passdown", mode, count(questions, "open question"), capture)))
 
 
 def _questions(project: Project) -> int:
@@ -41,10 +47,10 @@ def _questions(project: Project) -> int:
 
 def _health(project: Project) -> str:
     if not project.enabled() or os.environ.get("PASSDOWN_OFF", "0") not in ("", "0"):
-        return "capture off"
+        return "off"
     if jobs.pending(project, jobs.RETRY) or files.signature(project.state("errors.jsonl")):
-        return "errors: run passdown doctor"
-    return "capturing" if jobs.pending(project) else "capture ok"
+        return "errors"
+    return "queued" if jobs.pending(project) else "ok"
 
 
 def _payload() -> dict[str, object]:
@@ -71,14 +77,16 @@ def _payload() -> dict[str, object]:
     return found
 
 
-def main() -> None:
+def main(use_json: bool = False) -> None:
     payload = _payload()
     workspace = payload.get("workspace")
     folders = workspace if isinstance(workspace, dict) else {}
     places = (folders.get("project_dir"), folders.get("current_dir"), payload.get("cwd"))
     try:
         project = find(next((p for p in places if isinstance(p, str) and os.path.isdir(p)), "."))
-        text = line(project, str(payload.get("session_id") or ""))
+        text = _line(project, str(payload.get("session_id") or ""), use_json)
     except (PassdownError, OSError) as error:  # the client shows nothing of a command that fails
+        if use_json:
+            raise
         text = f"passdown · {describe(error)}"
     sys.stdout.buffer.write(text.encode("utf-8", "replace") + b"\n")
