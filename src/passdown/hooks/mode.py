@@ -1,15 +1,24 @@
 """The hooks that keep a session's mode."""
 
 import os
+import re
 
 from passdown.errors import PassdownError, describe
 from passdown.hooks.call import Answer, Call
-from passdown.modes import active
+from passdown.modes import active, catalog
 
 _SWITCH = (
     r"(?:please,? +)?switch +(?:(?:to +)?mode:? +(?:to +)?([\w-]+)|to +([\w-]+) +mode)"
     r"(?:,? +please)?(?:[ .!]*$|( *[\n.,;:!]| +(?:and|then)\b))"
 )
+
+
+def _load(name: str, answer: Answer) -> catalog.Mode | None:
+    try:
+        return catalog.load(name)
+    except (PassdownError, OSError) as error:
+        answer.messages.append(describe(error))
+        return None
 
 
 def begin(call: Call, answer: Answer) -> None:
@@ -19,12 +28,7 @@ def begin(call: Call, answer: Answer) -> None:
     first = (launched or own) if call.text("source") == "resume" else (own or launched)
     if not (name := first or active.default(project)):
         return
-    from passdown.modes import catalog
-
-    try:
-        mode = catalog.load(name)
-    except (PassdownError, OSError) as error:
-        answer.messages.append(describe(error))
+    if not (mode := _load(name, answer)):
         return
     if active.shares_overlay(project):
         answer.context.append(mode.wording())
@@ -36,19 +40,12 @@ def on_prompt(call: Call, answer: Answer) -> None:
     prompt = call.prompt().strip()[:200].lower()
     if "switch" not in prompt[:20] or not call.session:
         return
-    import re
-
-    from passdown.modes import catalog
-
     if not (found := re.match(_SWITCH, prompt)):
         return
     name = found[1] or found[2]
     if name not in catalog.paths() and (found[2] or found[3]):  # "switch to dark mode"
         return
-    try:
-        mode = catalog.load(name)
-    except (PassdownError, OSError) as error:
-        answer.messages.append(describe(error))
+    if not (mode := _load(name, answer)):
         return
     active.set_for_session(call.project, call.session, mode.name)
     answer.context.append(
