@@ -1,6 +1,8 @@
 """Links, staleness, branches, pins and global entries: memory shows the current state."""
 
 import itertools
+import time
+from datetime import UTC, datetime
 
 import pytest
 from conftest import Repo
@@ -187,3 +189,13 @@ def test_future_keeps_its_block(repo):
     text = file.read_text()
     assert text.startswith("# Plans\n\nMine.\n") and "- Measure it" in text
     assert "fast" not in text and "private" not in text
+
+
+def test_a_note_is_ordered_by_its_own_time_not_its_files(repo):
+    repo.note("next", "early")
+    time.sleep(1)  # a session's start is kept to the second
+    repo.run(
+        "capture", Transcript(repo, time=datetime.now(UTC).isoformat()).say("Decision: between")
+    )
+    repo.note("decision", "late")
+    assert repo.texts() == ["late", "between", "early"]

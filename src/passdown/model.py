@@ -82,7 +82,8 @@ class Entry(Record):
     source: str = ""  # the transcript record it came from
     last_line: int = 0
     topic: str = ""  # the headings above a foreign note: searchable, and not stored
-    started: str = ""  # the log's start in UTC, which orders entries
+    started: str = ""  # in UTC, which orders entries: the log's start, or a note's own time
+    noted: str = ""  # that time, as a day's file of notes spans many sessions
     author: str = ""
     branch: str = ""
     unmerged: bool = False

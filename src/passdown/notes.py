@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from passdown import config, files, folders, git, ledger
 from passdown.errors import PassdownError
@@ -76,6 +76,7 @@ def _add(project: Project, entry: Entry) -> Entry:
     entry.id = mint(entry.kind, os.urandom(16).hex())
     entry.branch = "" if entry.personal else project.branch()
     with ledger.opened(project), files.lock(folders.state("notes.lock")):
+        entry.noted = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%f")[:-3]
         document = _todays_file(project, redact, entry.personal)
         document.add([entry])
         document.save()

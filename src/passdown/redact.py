@@ -12,7 +12,7 @@ _NAME = (
     r"(?:pass(?:word|wd|phrase)|[_.-]p(?:ass|wd)|secret|token|credentials?|"
     r"(?:api|access|account|private|secret|signing|encryption|master|auth)[_-]?key(?:[_-]base)?)"
 )
-_QUOTED = r"\\?\"[^\"\n]{1,500}\"|'[^'\n]{1,500}'"
+_QUOTED = r"\\?\"[^\"\n]{3,500}\"|'[^'\n]{3,500}'"
 
 # Name, pattern, made-up example. Where a pattern has a group `s`, only that part is masked.
 PATTERNS = [
@@ -67,8 +67,20 @@ PATTERNS = [
     ),
     (
         "assigned secret",
-        rf"(?i:{_NAME})(?:_[A-Z]{{1,12}})?=(?![=$<{{])(?P<s>{_QUOTED}|[^\s\"'`]*[^\s\"'`,;.)])",
+        rf"(?i:{_NAME})(?:_[A-Z]{{1,12}})?=(?![=$<{{]|(?i:true|false|none|null)\b)"
+        rf"(?P<s>{_QUOTED}|[^\s\"'`]*[^\s\"'`,;.)])",
         "DB_PASSWORD=hunter22",
+    ),
+    (
+        "key variable",
+        r"(?:[A-Z]_KEY ?[=:] ?[\"']?|[?&](?:sig|key|X-Amz-Signature)=)(?P<s>[\w+/=%.-]{16,})",
+        "MAILER_KEY=" + "a1" * 10,
+    ),
+    ("URL token", r"://(?P<s>[\w-]{24,200})@", "https://" + "a1" * 16 + "@example.com/x"),
+    (
+        "password of letters",
+        r"(?:(?:PASSWORD|SECRET|_TOKEN|_KEY) ?(?:: | = )|(?i:password): (?=\w+$))(?P<s>\w{6,})",
+        "DB_PASSWORD: correcthorse",
     ),
     (
         "secret field",
@@ -80,7 +92,7 @@ PATTERNS = [
 
 _PRIVATE = re.compile(r"<private>(.*?)(?:</private>|\Z)", re.DOTALL | re.IGNORECASE)
 _NESTING = re.compile(r"(</?private>)", re.IGNORECASE)
-_COMPILED = [re.compile(pattern) for _, pattern, _ in PATTERNS]
+_COMPILED = [re.compile(pattern, re.MULTILINE) for _, pattern, _ in PATTERNS]
 
 
 class Redactor:

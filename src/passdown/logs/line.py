@@ -105,6 +105,7 @@ def _read_comment(comment: re.Match[str], entry: Entry) -> None:
     notes = dict(word.partition("=")[::2] for word in comment[2].split())
     entry.pinned = "pin" in notes
     entry.origin, entry.source = notes.get("by", ""), unquote(notes.get("src", ""))
+    entry.noted = notes.get("at", "")
     entry.branch = unquote(notes.get("branch", ""))
     entry.files = [unquote(name) for name in notes.get("files", "").split(",") if name]
 
@@ -134,6 +135,7 @@ def render(entry: Entry) -> str:
         "pin" if entry.pinned else "",
         entry.origin and f"by={entry.origin}",
         entry.source and f"src={_quote(entry.source)}",
+        entry.noted and f"at={entry.noted}",
         entry.branch and f"branch={_quote(entry.branch)}",
         f"files={','.join(map(_quote, entry.files))}" if entry.files else "",
         "-->",

@@ -145,7 +145,7 @@ def _complete(log: Log, name: str, lines: list[str], modified: datetime) -> None
         around = (day for s, day in reversed(dated) if s.line <= entry.line <= s.last_line)
         moment = next(around, start)
         moment = start if moment.date() == start.date() else moment
-        entry.date, entry.started = moment.date().isoformat(), dates.sortable(moment)
+        entry.date, entry.started = moment.date().isoformat(), entry.noted or dates.sortable(moment)
         entry.session, entry.author = meta.get("session") or None, meta.get("author", "")
         entry.branch = entry.branch or meta.get("branch", "")
         if not entry.id:
