@@ -52,38 +52,80 @@ SAME = [
     ("KeyError: 'region'", "KeyError: 'region'"),
     ("Segmentation fault", "run.sh: line 3: 4411 Segmentation fault (core dumped) ./a"),
     ("jq: command not found", "/bin/bash: line 1: jq: command not found"),
-    ("listen EADDRINUSE: address already in use :::3000", "listen EADDRINUSE: address already in use :::8080"),
+    (
+        "listen EADDRINUSE: address already in use :::3000",
+        "listen EADDRINUSE: address already in use :::8080",
+    ),
     ("Too many open files: '/tmp/a/1.bin'", "OSError: [Errno 24] Too many open files: '/x/y.csv'"),
     ("fatal: bad object 3fa9c1d in pack 12", "fatal: bad object deadb33f0a1 in pack 7"),
-    ("builds die with no space left on device when the cache is big", "ERROR: failed to solve: write /var/x: no space left on device"),
-    ("No such file or directory: '/a/config.yaml'", "FileNotFoundError: [Errno 2] No such file or directory: 'C:\\b\\config.yaml'"),
-    ("importing cv2 fails: libGL shared object is missing", "ImportError: libGL.so.1: cannot open shared object file"),
-    ("pg_dump complains of a mismatch with the server's version", "pg_dump: error: aborting because of server version mismatch"),
-    ("npm ci stops on ERESOLVE with a peer dependency conflict", "npm error code ERESOLVE\nnpm error Could not resolve dependency:\nnpm error peer react@17"),
-    ("413 Request Entity Too Large on upload", "<title>413 Request Entity Too Large</title>\n</html>\nx\ny"),
+    (
+        "builds die with no space left on device when the cache is big",
+        "ERROR: failed to solve: write /var/x: no space left on device",
+    ),
+    (
+        "No such file or directory: '/a/config.yaml'",
+        "FileNotFoundError: [Errno 2] No such file or directory: 'C:\\b\\config.yaml'",
+    ),
+    (
+        "importing cv2 fails: libGL shared object is missing",
+        "ImportError: libGL.so.1: cannot open shared object file",
+    ),
+    (
+        "pg_dump complains of a mismatch with the server's version",
+        "pg_dump: error: aborting because of server version mismatch",
+    ),
+    (
+        "npm ci stops on ERESOLVE with a peer dependency conflict",
+        "npm error code ERESOLVE\nnpm error Could not resolve dependency:\nnpm error peer a@17",
+    ),
+    (
+        "413 Request Entity Too Large on upload",
+        "<title>413 Request Entity Too Large</title>\n</html>\nx\ny",
+    ),
     ("数据库连接超时", "错误：数据库连接超时"),
-    ("Permission denied (publickey)", "\x1b[31mgit@host: Permission denied (publickey).\x1b[0m\nfatal: Could not read"),
-]  # fmt: skip
+    (
+        "Permission denied (publickey)",
+        "\x1b[31mgit@host: Permission denied (publickey).\x1b[0m\nfatal: Could not read",
+    ),
+]
 DIFFERENT = [
     (LOCKED, "sqlite3.OperationalError: no such table: users"),
     (LOCKED, "sqlite3.OperationalError: unable to open database file"),
     (LOCKED, "sqlite3.DatabaseError: database disk image is malformed"),
-    ("ModuleNotFoundError: No module named 'yaml'", "ModuleNotFoundError: No module named 'requests'"),
+    (
+        "ModuleNotFoundError: No module named 'yaml'",
+        "ModuleNotFoundError: No module named 'requests'",
+    ),
     ("ModuleNotFoundError: No module named yaml", "ModuleNotFoundError: No module named 'toml'"),
     ("KeyError: 'name'", "KeyError: 'value'"),
     ("bash: jq: command not found", "bash: yq: command not found"),
     ("TypeError: fetch is not a function", "TypeError: render is not a function"),
-    ("Cannot read properties of undefined (reading 'map')", "TypeError: Cannot read properties of undefined (reading 'id')"),
-    ("No such file or directory: '/a/config.yaml'", "FileNotFoundError: No such file or directory: '/a/users.csv'"),
+    (
+        "Cannot read properties of undefined (reading 'map')",
+        "TypeError: Cannot read properties of undefined (reading 'id')",
+    ),
+    (
+        "No such file or directory: '/a/config.yaml'",
+        "FileNotFoundError: No such file or directory: '/a/users.csv'",
+    ),
     ("git push: Permission denied (publickey)", "bash: ./deploy.sh: Permission denied"),
-    ("curl: (22) The requested URL returned error: 404", "curl: (22) The requested URL returned error: 503"),
+    (
+        "curl: (22) The requested URL returned error: 404",
+        "curl: (22) The requested URL returned error: 503",
+    ),
     ("pytest tests/test_upload.py hangs", "FAILED tests/test_upload.py::test_big - assert 1 == 2"),
     (TRACE + "ValueError: bad magic", "ZeroDivisionError: division by zero"),
-    ("Command failed with exit code 1 when the lockfile is stale", "error Command failed with exit code 1."),
+    (
+        "Command failed with exit code 1 when the lockfile is stale",
+        "error Command failed with exit code 1.",
+    ),
     ("error[E0382]: borrow of moved value", "error[E0308]: mismatched types, expected value"),
-    ("psycopg2.OperationalError: connection to server at localhost failed: Connection refused", "psycopg2.OperationalError: connection to server at localhost failed: FATAL: password authentication failed"),
+    (
+        "OperationalError: connection to server at db failed: Connection refused",
+        "OperationalError: connection to server at db failed: password authentication failed",
+    ),
     (LOCKED, ""),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("symptom", "error"), SAME + DIFFERENT)
@@ -198,7 +240,9 @@ def test_a_hand_edit_counts_at_once_and_is_indexed_in_the_background(known):
     assert any("use WAL" in failed(known, session_id=str(n)) for n in range(300))
 
 
-@pytest.mark.parametrize("damage", [shutil.rmtree, lambda top: [p.write_text("x") for p in top.glob("*.sqlite")]])  # fmt: skip
+@pytest.mark.parametrize(
+    "damage", [shutil.rmtree, lambda top: [p.write_text("x") for p in top.glob("*.sqlite")]]
+)
 def test_without_an_index_a_hook_is_silent_and_has_one_built(known, damage):
     damage(Path(store.path(known.project)).parent)
     assert failed(known) == ""
@@ -215,8 +259,9 @@ def test_hot_hooks_load_only_light_modules(known, event):
         "tool_input": {"file_path": "a.py"},
     }
     code = (
-        "import sys; before = set(sys.modules); from passdown.hooks.__main__ import _run, _Watchdog;"
-        "_run(_Watchdog()); print(*set(sys.modules) - before, file=sys.stderr)"
+        "import sys; before = set(sys.modules);"
+        "from passdown.hooks.__main__ import _run, "
+        "_Watchdog; _run(_Watchdog()); print(*set(sys.modules) - before, file=sys.stderr)"
     )
     done = subprocess.run(
         [sys.executable, "-I", "-c", code],

@@ -69,6 +69,14 @@ def test_changed_files_and_recurrence_lift_old_entries(repo):
     assert "src/a.py" in text and text.count("gotcha: again") == 1 and "gotcha: once" not in text
 
 
+def test_the_branchs_name_lifts_old_entries_on_its_subject(repo):
+    many(repo, "filler")
+    repo.write("memory/2001-01-01.md", "## Gotchas\n- uploads stall\n- a fix of something else\n")
+    assert "uploads stall" not in repo.run("context")
+    repo.git("switch", "-qc", "fix/upload-retries")
+    assert "uploads stall" in repo.run("context") and "something else" not in repo.run("context")
+
+
 def test_explain_gives_every_entry_a_reason(repo):
     old = repo.note("decision", "Use Celery")
     new = repo.note("decision", "Use arq", "--replaces", old)

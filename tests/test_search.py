@@ -1,4 +1,5 @@
 import os
+import random
 import sqlite3
 import subprocess
 import sys
@@ -8,7 +9,10 @@ import pytest
 from conftest import CLI, Repo
 
 from passdown import Memory, PassdownError
-from passdown.index import store
+from passdown.index import english, store, sync
+from passdown.model import Entry
+from passdown.recall.conflict import conflicting
+from passdown.recall.excerpt import excerpt
 
 LITERALS = [
     "set -e",
@@ -44,12 +48,120 @@ def test_a_query_is_never_syntax_and_a_literal_match_is_first(repo):
         ("café crème", "cafe"),
         ("कैश साफ़ करें", "कैश"),
         ("ล้างแคชก่อน", "แคช"),
+        ("キャッシュを削除する", "キャッシュ"),
+        ("캐시를 지우세요", "캐시"),
+        ("امسح الذَّاكرة", "الذاكرة"),
+        ("Перезапуск контейнеров", "контейнера"),
+        ("ｆｕｌｌ width", "full"),
+        ("the toolbar flickers", "tool bar"),
+        ("read the configuration once", "config files"),
+        ("the worker hung", "hanging"),
+        ("set client_max_body_size", "max body"),
+        ("uploads stall", "ploa"),
     ],
 )
 def test_words_are_found_in_any_form_and_script(repo, text, query):
     repo.note("decision", "something else")
     repo.note("decision", text)
     assert [entry["text"] for entry in repo.json("search", query)] == [text]
+
+
+def found(repo, *arguments):
+    return [entry["text"] for entry in repo.json("search", *arguments)]
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "retry retries retried",
+        "cache caches caching",
+        "use used using",
+        "stop stopped",
+        "class classes",
+        "fix fixes fixed",
+    ],
+)
+def test_inflections_share_a_stem(forms):
+    assert len(set(map(english.stem, forms.split()))) == 1
+
+
+def test_stale_and_unconfirmed_entries_rank_lower(repo):
+    lines = "- sure lock src a py\n- (unconfirmed) guessed lock src a py\n- stale lock `src/a.py`\n"
+    repo.write("memory/a.md", f"## Gotchas\n{lines}")
+    assert [text.split()[0] for text in found(repo, "locks")] == ["sure", "guessed", "stale"]
+
+
+def test_a_date_in_the_query_lifts_that_days_entries(repo):
+    for day in ("2025-03-04", "2025-03-20", "2025-06-01"):
+        repo.write(f"memory/{day}.md", f"## Gotchas\n- an outage {'x' * int(day[-2:])}\n")
+    queries = {"outage in March": "2025-03-20", "outage of 4 March": "2025-03-04"}
+    queries |= {"outage 2025-03-04": "2025-03-04", "may outages recur": "2025-06-01"}
+    assert {text: repo.json("search", text)[0]["date"] for text in queries} == queries
+
+
+def test_a_long_query_and_a_filter_among_common_words(repo):
+    repo.write("memory/b.md", "## Gotchas\n" + "".join(f"- cache miss {n}\n" for n in range(1700)))
+    repo.write("memory/a.md", "## Decisions\n- a cache of some sort\n## Gotchas\n- zebra\n")
+    assert found(repo, "zebra cache", "--kind", "decision") == ["a cache of some sort"]
+    assert len(found(repo, "zebra cache", "--limit", "5000")) == 1702
+    assert found(repo, " ".join(f"word{n}x" for n in range(9000, 30_000)) + " zebra") == ["zebra"]
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "expected"),
+    [
+        ("Use Celery", "Replace Celery with arq", True),
+        ("Use Celery for background jobs", "Use arq instead of Celery", True),
+        ("Use Celery for jobs", "Use arq for jobs", True),
+        ("Never squash merges", "Squash merges into main", True),
+        ("Set the timeout to 30 seconds", "Set the request timeout to 30 seconds", True),
+        ("Set the upload timeout to 30 seconds", "Set the upload timeout to 60 seconds", True),
+        ("Store sessions in Redis", "Move sessions from Redis to Postgres", True),
+        ("Use Postgres for jobs", "Use Postgres for analytics", False),
+        ("Use Celery", "Run Celery workers with two queues", False),
+        ("Use Redis for caching", "Do not use Redis for sessions", False),
+        ("Use ruff for linting", "Remove unused imports", False),
+    ],
+)
+def test_a_reversal_or_near_copy_outranks_the_older_decision(repo, older, newer, expected):
+    old, new = (Entry(id=f"d-{n}", kind="decision", text=t) for n, t in enumerate((older, newer)))
+    assert conflicting(old, new) == expected
+    assert not conflicting(old, new.but(links=[("replaces", old.id)]))
+    repo.write("memory/2001-01-01.md", f"## Decisions\n- {older}\n")
+    repo.write("memory/2002-01-01.md", f"## Decisions\n- {newer}\n")
+    assert found(repo, older)[0] == (newer if expected else older)
+
+
+def test_an_excerpt_shows_and_marks_the_matches(repo):
+    text = f"{'before ' * 200}the upload was retried twice {'after ' * 200}"
+    short = excerpt(text, "retry uploads", 60, "<{}>".format)
+    assert short == "…before the <upload> was <retried> twice after after after after…"
+    assert excerpt("e, set -e", "set -e", 60, "<{}>".format) == "e, <set -e>"
+    repo.note("context", text)
+    assert "upload was retried" in repo.run("search", "retry")
+
+
+def test_a_rebuilt_index_answers_as_one_that_grew(repo):
+    chance = random.Random(1)
+    words = ["cache", "caching", "redis", "lock", "queue", "drop", "upload", "uploader", "proxy"]
+    for _ in range(25):
+        lines = (f"- {' '.join(chance.sample(words, chance.randint(1, 3)))}\n" for _ in range(20))
+        heading = chance.choice(["Decisions", "Gotchas", "Key Context"])
+        log = repo.write(
+            f"memory/200{chance.randrange(9)}-01-01.md", f"## {heading}\n{''.join(lines)}"
+        )
+        if chance.random() < 0.2:
+            log.unlink()
+        sync.refresh(repo.project)
+
+    def answers():
+        queries = [*words, *map(" ".join, zip(words, reversed(words), strict=True))]
+        counts = sync.read(repo.project, lambda db: dict(db.execute("SELECT * FROM vocabulary")))
+        return [repo.json("search", text) for text in queries], repo.run("context"), counts
+
+    grown = answers()
+    repo.run("reindex")
+    assert answers() == grown
 
 
 def test_filters(repo):

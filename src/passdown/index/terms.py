@@ -5,6 +5,7 @@ FTS5 is given finished terms, so no text is ever read as its syntax.
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from passdown.index.english import STOP, stem
 from passdown.model import Entry
@@ -31,7 +32,12 @@ def words(text: str) -> list[str]:
 
 
 def of(text: str) -> list[str]:
-    return [term for word in words(text) for term in of_word(word)[0]]
+    return [*chain.from_iterable(map(_of_chunk, text.split()))]
+
+
+@lru_cache(maxsize=100_000)
+def _of_chunk(chunk: str) -> list[str]:
+    return [term for word in words(chunk) for term in of_word(word)[0]]
 
 
 def weighted(text: str) -> dict[str, float]:
@@ -49,7 +55,7 @@ def columns(entry: Entry) -> tuple[list[str], list[str]]:
     return of(" ".join([*entry.tags, entry.text])), of(" ".join([entry.detail, *entry.files]))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=10_000)
 def of_word(word: str) -> tuple[tuple[str, ...], int]:
     """A word's terms, and how many of the first stand for all of it rather than for a piece."""
     if not word.isascii() and _among(word[0], _SPACELESS):

@@ -14,8 +14,8 @@ from passdown.recall.rank import Hit
 from passdown.text import clean
 
 MOST = 3
-_POSTINGS = 1200
-_POOL = 24
+_POSTINGS = 700
+_POOL = 20
 _ELIGIBLE = "status = 'current' AND origin != 'facts' AND kind != 'summary'"
 _CONFIRMED = f"{_ELIGIBLE} AND confirmed", ()
 _SURE = 2.15
@@ -64,9 +64,8 @@ def for_failure(
 
     failure = Failure(clean(output if len(output) < 40_000 else bounded(output)))
     question = Question(db, "\n".join(failure.lines))
-    judged = [
-        (failure.compare(hit.row["text"]), hit) for hit in _candidates(question, (_ELIGIBLE, ()))
-    ]
+    hits = _candidates(question, (_ELIGIBLE, ()))[: _POOL // 2]
+    judged = [(failure.compare(hit.row["text"]), hit) for hit in hits]
     chosen = [hit for signature, hit in judged if signature > 0]
     chosen.sort(key=lambda hit: (hit.trust, hit.score), reverse=True)
     if by_words and not any(hit.row["confirmed"] for hit in chosen):
@@ -94,10 +93,10 @@ def for_files(db: sqlite3.Connection, paths: list[str]) -> list[sqlite3.Row]:
     """What cites these files: gotchas, then decisions, then the rest, the newest first."""
     # A --global entry's relative path means a file of the project where it was made.
     rows = db.execute(
-        f"""SELECT * FROM entries WHERE {_CONFIRMED[0]} AND number IN (
-            SELECT entry FROM cites WHERE file IN (SELECT value FROM json_each(?))
-            AND (NOT personal OR substr(file, 1, 1) IN ('~', '/'))
-        ) ORDER BY stale, unmerged, kind != 'gotcha', kind != 'decision', {query.NEWEST} LIMIT ?""",
+        f"""SELECT DISTINCT entries.* FROM (SELECT value FROM json_each(?)) AS given
+        CROSS JOIN cites ON file = given.value CROSS JOIN entries ON number = entry
+        WHERE {_CONFIRMED[0]} AND (NOT personal OR substr(file, 1, 1) IN ('~', '/'))
+        ORDER BY stale, unmerged, kind != 'gotcha', kind != 'decision', {query.NEWEST} LIMIT ?""",
         (json.dumps(paths), _POOL),
     )
     return rows.fetchall()
@@ -113,4 +112,4 @@ def _candidates(question: Question, where: rank.Condition) -> list[Hit]:
 
 
 def _finished(question: Question, chosen: list[Hit]) -> list[sqlite3.Row]:
-    return [hit.row for hit in rank.newer_first(question, chosen[:MOST], _CONFIRMED)[:MOST]]
+    return [hit.row for hit in rank.newer_first(question, chosen, _CONFIRMED, MOST)]

@@ -18,6 +18,7 @@ MAX_CHARACTERS = 8000  # of a longer query, the start and the end are read
 _MAX_TERMS = 32
 _KIN = 0.6  # the weight of `toolbar` for "tool bar", and of `configuration` for "config"
 _PREFIX = 6
+_ENOUGH = 8  # so many rare terms order a pool well without the common ones
 # Rarity is judged as if this many ordinary notes were there too, so that it means something in a
 # memory of one entry.
 _PRIOR_ENTRIES = 300
@@ -66,7 +67,7 @@ class Question:
         self.asked = {term: self.asked[term] for term in headline} | halved
 
     def _add_kin(self) -> None:
-        kin = {}
+        kin: dict[str, str] = {}
         sql = "SELECT term, entries FROM vocabulary WHERE term BETWEEN ? AND ? LIMIT 12"
         for term in self.asked:
             if len(term) > 3 and term.isalpha():
@@ -91,12 +92,15 @@ class Question:
             self.forms,
             key=lambda form: (self.counts[form] * (1 if form in self.asked else 8), form),
         )
-        picking, ordering, total = [], [], 0
+        picking: list[str] = []
+        ordering, total = [], 0
         for form in ordered:
             total += self.counts[form]
             if total <= postings or (at_least_one and not picking):
                 picking.append(f'"{form}"')
-            elif total <= 10 * postings and form in self.asked:
+            elif total <= 6 * postings and form in self.asked:
                 ordering.append(f'"{form}"')
         rare = " OR ".join(picking)
+        if len(picking) > _ENOUGH:
+            return rare
         return f"({rare}) AND ({rare} OR {' OR '.join(ordering)})" if rare and ordering else rare

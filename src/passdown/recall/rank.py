@@ -22,6 +22,7 @@ _PRESENCE = 0.3  # what a term earns by being there at all
 # Narrative leans on its surroundings, whereas a decision or gotcha is written to stand alone.
 _NARRATIVE = ("context", "process", "summary")
 _FROM_NEIGHBOUR, _FROM_LOG = 0.6, 0.4
+_COMPARED = 20
 
 
 class Hit:
@@ -117,29 +118,31 @@ def _dates(text: str) -> set[str]:
     return found
 
 
-def newer_first(
-    question: Question, hits: list[Hit], where: Condition, depth: int = 10
-) -> list[Hit]:
-    """Put before a leading decision any later one that seems to undo it, matched or not."""
+def newer_first(question: Question, hits: list[Hit], where: Condition, limit: int) -> list[Hit]:
+    """The best hits, and before each decision any later one that seems to undo it."""
+    decisions = [hit for hit in hits[: 2 * _COMPARED] if hit.row["kind"] == "decision"]
     ordered: dict[int, Hit] = {}
-    for place, hit in enumerate(hits):
-        if place < depth and hit.row["kind"] == "decision" and hit.row["number"] not in ordered:
-            for later in _successors(question, hit, where):
+    for place, hit in enumerate(hits[:limit]):
+        if place < _COMPARED and hit.row["kind"] == "decision":
+            # A reversal need not hold the query's words, so the leaders' are looked up.
+            rivals = decisions + (_later_on_subject(question, hit, where) if place < 3 else [])
+            for later in _undoing(hit, rivals):
                 ordered.setdefault(later.row["number"], later)
         ordered.setdefault(hit.row["number"], hit)
-    return list(ordered.values())
+    return list(ordered.values())[:limit]
 
 
-def _successors(question: Question, hit: Hit, where: Condition) -> list[Hit]:
-    from passdown.recall.conflict import conflicting
+def _undoing(hit: Hit, rivals: list[Hit]) -> list[Hit]:
+    from passdown.recall.conflict import at_odds
 
+    later = (other for other in rivals if other.age > hit.age and other.trust >= hit.trust)
+    found = (other for other in later if at_odds(hit.row["text"], other.row["text"]))
+    return sorted(found, key=lambda other: other.age, reverse=True)
+
+
+def _later_on_subject(question: Question, hit: Hit, where: Condition) -> list[Hit]:
     question.look_up(hit.head)
-    shared = [term for term in set(hit.head) if 1 < question.counts[term] <= 300]
-    rare = sorted(shared, key=lambda term: (question.counts[term], term))[:4]
+    counted = sorted((question.counts[term], term) for term in set(hit.head))
+    rare = [f'head: "{term}"' for entries, term in counted if 1 < entries <= 100][:4]
     later = f"{where[0]} AND kind = 'decision' AND (started, path, line) > (?, ?, ?)"
-    later += " AND confirmed >= ? AND stale <= ? AND unmerged <= ?"
-    values = (*where[1], *hit.age, *(hit.row[name] for name in ("confirmed", "stale", "unmerged")))
-    expression = " OR ".join(f'head: "{term}"' for term in rare)
-    rivals = scored(question, pool(question.db, expression, (later, values), 6))
-    found = [rival for rival in rivals if conflicting(hit.entry(), rival.entry())]
-    return sorted(found, key=lambda rival: rival.age, reverse=True)
+    return scored(question, pool(question.db, " OR ".join(rare), (later, (*where[1], *hit.age)), 5))

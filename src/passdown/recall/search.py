@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     Scores = dict[int, float]
     Meaning = Callable[[sqlite3.Connection, str, rank.Condition, Scores], Scores]
 
-_POSTINGS = 2500
-_POOL = 60
+_POSTINGS = 1500
+_POOL = 40
 
 
 def search(
@@ -45,7 +45,7 @@ def search(
             hit.score = fused.get(hit.row["number"], 0) * hit.trust**0.5
     exact = not question.asked  # `AND` is not "and"
     hits.sort(key=lambda hit: (_literal(hit.row, phrase, exact), hit.score, hit.age), reverse=True)
-    return [hit.entry() for hit in rank.newer_first(question, hits, where)[:limit]]
+    return [hit.entry() for hit in rank.newer_first(question, hits, where, limit)]
 
 
 def _holding(

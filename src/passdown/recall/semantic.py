@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import lru_cache
 
@@ -11,7 +11,6 @@ from passdown.errors import PassdownError, describe
 from passdown.index.query import NEWEST
 from passdown.model import digest
 from passdown.project import Project, file_key
-from passdown.recall.rank import Condition
 
 try:
     import huggingface_hub
@@ -24,6 +23,7 @@ except ImportError as missing:
         f"--semantic needs {missing.name}. Get it with: pip install 'passdown[semantic]'"
     ) from None
 
+Condition = tuple[str, Sequence[object]]
 Array = NDArray[np.float32]
 Progress = Callable[[list[int]], Iterable[int]]
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -35,12 +35,12 @@ _REMEDY = "Set `semantic_model` in config.toml to a Hugging Face name or folder 
 
 class Model:
     def __init__(self, name: str) -> None:
-        weights, vocabulary = _locate(name, _WEIGHTS), _locate(name, ("tokenizer.json",))
+        weights, self.vocabulary = _locate(name, _WEIGHTS), _locate(name, ("tokenizer.json",))
         self.key = f"{os.path.realpath(weights)} {files.signature(weights).rpartition(':')[0]}"
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
+            tokenizer = tokenizers.Tokenizer.from_file(self.vocabulary)
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # neither library has an exception class of its own
             raise PassdownError(f"{name} cannot be loaded ({describe(error)}). {_REMEDY}") from None

@@ -9,6 +9,7 @@ from passdown.index import terms
 from passdown.index.english import EVERYDAY, STOP, stem
 
 _MOST_LINES = 24
+_DIGITS = "0123456789"
 _CUES = (
     *("err", "exception", "fail", "fatal", "panic", "denied", "refused", "not ", "no such"),
     *(
@@ -58,7 +59,10 @@ def masked(text: str, *, names: bool = False) -> list[str]:
     """The words that stay the same from one occurrence of an error to the next."""
     kept: list[str] = []
     for chunk in text.replace("</", " ").replace("\\", "/").casefold().split():
-        if "/" in chunk or re.search(r"\.[a-z]+[:(]\d", chunk):
+        if chunk.isalpha() and chunk.isascii():
+            kept.append(chunk)
+            continue
+        if "/" in chunk or (":" in chunk[:-1] and re.search(r"\.[a-z]+:\d", chunk)):
             chunk = chunk.rstrip("/").rpartition("/")[2] if names else ""
         elif chunk.count("-") >= 4:
             chunk = re.sub(r"[\da-f]{8}(?:-[\da-f]{4,12}){4}", "", chunk)
@@ -66,14 +70,16 @@ def masked(text: str, *, names: bool = False) -> list[str]:
             status = len(word) == 3 and word[0] in "45" and kept[-1:] != ["line"]
             if _is_stable(word) or (status and {"http", "status", "error", "code"} & {*kept[-2:]}):
                 kept += [word] if word.isascii() else terms.of_word(word)[0]
-    return kept
+    return [word for word in kept if word != "errno"]
 
 
 def _is_stable(word: str) -> bool:
     """A name or a code such as `TS2304`, not a number, a measure or a hash."""
     if word.isalpha() or not word.isascii():
         return True
-    return len(word) < 7 + 3 * word[:4].isalpha() and bool(re.fullmatch(r"[a-z]+\d+[a-z]*", word))
+    letters = word.strip(_DIGITS)
+    is_hash = len(word) > 6 and not word.strip(_DIGITS + "abcdef")
+    return word[0].isalpha() and (letters.isalpha() or len(word) < 6) and not is_hash
 
 
 class Failure:
@@ -96,6 +102,8 @@ class Failure:
         names = _is_absent(line)
         if _quoted(line, names) - told and _quoted(symptom, names) - self._said:
             return -1
+        if any(map(str.isdecimal, {*words} - told)) and any(map(str.isdecimal, told - self._said)):
+            return -1  # another HTTP status
         clauses, slots = _clauses(line, names), _slots(words, told, names)
         for part in symptom.replace(" — ", "`").split("`"):
             its = _clauses(part, names)
@@ -124,7 +132,8 @@ def _diverge(ours: list[list[str]], theirs: list[list[str]]) -> bool:
             if ours[at][-1] == theirs[other][-1]:
                 first = {*chain(*ours[at + 1 :])} - _GLUE
                 second = {*chain(*theirs[other + 1 :])} - _GLUE
-                return 0 < min(len(first), len(second)) >= 2 * len(first & second)
+                if first and second:
+                    return min(len(first), len(second)) >= 2 * len(first & second)
     return False
 
 
@@ -137,8 +146,9 @@ def _is_telling(word: str) -> bool:
 
 
 def _quoted(text: str, names: bool) -> set[str]:
-    found = re.findall(r"""(?<!\w)['"‘]([^\s'"’]+)['"’]""", text)
-    return set(masked(" ".join(found), names=names))
+    found = (chunk for chunk in text.split() if chunk.lstrip("([`")[:1] in ("'", '"', "‘"))
+    single = (chunk for chunk in found if chunk.rstrip(")]`.,:;")[-1] in "'\"’")
+    return set(masked(" ".join(single), names=names))
 
 
 def _slots(words: list[str], others: set[str], absent: bool) -> set[tuple[str, ...]]:
