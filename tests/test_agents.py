@@ -321,6 +321,11 @@ def test_a_codex_failure_is_told_by_the_rollout_or_else_its_words(repo, code, ou
     assert (made.event, made.error()) == ("PostToolUse" + "Failure" * failed, output * failed)
 
 
+@pytest.mark.parametrize("name", ["~a\0", "a\ud800"])
+def test_a_path_that_no_file_can_have_is_no_path(repo, name):
+    assert call(repo, "PreToolUse", tool_name="Edit", tool_input={"file_path": name}).paths() == []
+
+
 def test_gemini_payloads(repo):
     made = call(repo, "BeforeAgent", prompt="<hook_context>make wipe</hook_context>\n\nhello")
     assert (made.event, made.prompt()) == ("UserPromptSubmit", "hello")

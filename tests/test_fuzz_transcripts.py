@@ -3,7 +3,6 @@
 import json
 import shutil
 
-import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from mutations import damage, mutate
@@ -25,19 +24,22 @@ def claude(repo):
     return made.bash("git commit", "[main 1317fbc] Fix").say(GOTCHA).path
 
 
-@pytest.mark.parametrize("write", [claude, *WRITERS])
-def test_capture_survives(repo, write):
-    path = write(repo) if write is claude else write(repo.path, STEPS)
-    lines = path.suffix == ".jsonl"
-    text, project = path.read_text(), repo.project
-    sound = [json.loads(line) for line in text.splitlines()] if lines else json.loads(text)
+def test_capture_survives(repo):
+    project, sound = repo.project, []
+    for path in (claude(repo), *(write(repo.path, STEPS) for write in WRITERS)):
+        lines, text = path.suffix == ".jsonl", path.read_text()
+        value = [json.loads(line) for line in text.splitlines()] if lines else json.loads(text)
+        sound.append((path, lines, value))
 
-    @settings(max_examples=settings().max_examples // 5, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=settings().max_examples // 2, suppress_health_check=list(HealthCheck))
     @given(st.data())
     def check(data):
         for folder in (project.state(), repo.path / "memory"):
             shutil.rmtree(folder, ignore_errors=True)
-        value = mutate(data, sound)
+        for other, _, _ in sound:
+            other.unlink(missing_ok=True)
+        path, lines, value = data.draw(st.sampled_from(sound))
+        value = mutate(data, value)
         text = "\n".join(map(json.dumps, value)) if lines else json.dumps(value, indent=1)
         path.write_bytes(damage(data, text.encode()))
         project.owns(find.folder_named_in(str(path)))

@@ -95,7 +95,12 @@ class Call:
         """The absolute paths of the files that the call reads or edits."""
         keys = ("file_path", "notebook_path")
         named = self._patched or [self.text("tool_input", key) for key in keys]
-        return [os.path.join(self.text("cwd"), os.path.expanduser(name)) for name in named if name]
+        cwd = self.text("cwd")
+        if not "".join([cwd, *named]).isprintable():
+            from passdown.transcripts.find import possible
+
+            cwd, named = possible(cwd), [possible(name) for name in named]
+        return [os.path.join(cwd, os.path.expanduser(name)) for name in named if name]
 
     def error(self) -> str:
         """The output of a call that failed."""
