@@ -74,15 +74,12 @@ def processes(data, sizes=(10_000, 100_000)):
             entries[0] = entries[0].but(files=["a.py"])
             cost(project, ["-m", "passdown", "init", "--yes"])
             corpus.write_logs(project, entries)
-            began = time.process_time()
+            began, title = time.monotonic(), f"Index {size:,} entries"
             corpus.Plain(entries, plain := str(project.parent / "plain.sqlite")).db.close()
-            title = f"Index {size:,} entries, CPU"
-            yield title, "plain FTS5", f"{time.process_time() - began:.1f} s, reading no markdown"
-            yield (
-                title,
-                "passdown",
-                "{:.1f} s, {:.0f} MB".format(*cost(project, ["-m", "passdown", "reindex"])),
-            )
+            yield title, "plain FTS5", f"{time.monotonic() - began:.1f} s, reading no markdown"
+            began = time.monotonic()
+            seconds, _ = cost(project, ["-m", "passdown", "reindex"])
+            yield title, "passdown", f"{time.monotonic() - began:.1f} s, {seconds:.1f} s of CPU"
             costs = defaultdict(list)
             for number in range(ROUNDS):
                 text, entry = queries[number * 37 % len(queries)][0], real[number * 53 % len(real)]

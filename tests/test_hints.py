@@ -162,7 +162,8 @@ def test_prompts_get_what_bears_on_them_or_silence(repo):
     repo.note("gotcha", "413 with an empty body", "--tag", "nginx", "--detail", "send parts")
     repo.note("process", "Run the tests and fix the lint errors before you commit")
     repo.note("decision", "Write release notes as a changelog")
-    for prompt in ("uploads get a 413 from nginx, can you look?", "413 with an empty body"):
+    story = "We get a 413 from nginx. " + " ".join(f"Customer{n} complained." for n in range(30))
+    for prompt in ("uploads get a 413 from nginx, can you look?", "413 with an empty body", story):
         assert chosen(repo, hints.for_prompt, prompt) == ["413 with an empty body"]
     for prompt in (
         "run the tests",

@@ -9,7 +9,7 @@ import pytest
 from conftest import CLI, Repo
 
 from passdown import Memory, PassdownError
-from passdown.index import english, store, sync
+from passdown.index import english, prepare, store, sync
 from passdown.model import Entry
 from passdown.recall.conflict import conflicting
 from passdown.recall.excerpt import excerpt
@@ -162,6 +162,15 @@ def test_a_rebuilt_index_answers_as_one_that_grew(repo):
     grown = answers()
     repo.run("reindex")
     assert answers() == grown
+
+
+@pytest.mark.parametrize("python", [sys.executable, "false", "/nowhere"])
+def test_logs_read_in_parallel_or_after_a_child_died_are_the_same(repo, monkeypatch, python):
+    logs = [str(repo.write(f"{n}.md", f"## Gotchas\n- trap {n} 缓存\n")) for n in range(7)]
+    alone = list(prepare.each(logs))
+    monkeypatch.setattr(prepare, "_LOGS_A_PROCESS", 2)
+    monkeypatch.setattr(sys, "executable", python)
+    assert list(prepare.each(logs)) == alone
 
 
 def test_filters(repo):

@@ -5,11 +5,16 @@ import os
 import sqlite3
 import time
 from collections import Counter
+from contextlib import closing
+from typing import TYPE_CHECKING
 
 from passdown import config, folders
-from passdown.index import sources, status, store, terms, worktree
-from passdown.model import Entry, fingerprint
+from passdown.index import sources, status, store, worktree
+from passdown.model import Entry
 from passdown.project import Project
+
+if TYPE_CHECKING:
+    from passdown.index.prepare import Prepared
 
 _COLUMNS = (
     "log",
@@ -30,7 +35,8 @@ class _Tally:
         self.terms: Counter[str] = Counter()
         self.entries = self.head = self.body = 0
 
-    def count(self, head: list[str], body: list[str], sign: int) -> None:
+    def count(self, in_head: str, in_body: str, sign: int) -> None:
+        head, body = in_head.split(), in_body.split()
         (self.terms.update if sign > 0 else self.terms.subtract)({*head, *body})
         self.entries += sign
         self.head += sign * len(head)
@@ -67,14 +73,19 @@ def update(
     changed = [
         file for file in found if file not in known or known[file]["signature"] != found[file]
     ]
-    deadline = max(deadline, time.monotonic() + 0.3)
-    for file in sorted(changed, key=os.path.basename, reverse=True):
-        if time.monotonic() > deadline:
-            sentinels = {}
-            break
-        if file in known:
-            _remove(db, known[file]["number"], tally)
-        _add(db, project, file, found[file], tally)
+    changed.sort(key=os.path.basename, reverse=True)
+    if changed:
+        from passdown.index import prepare  # slow to load, and a moved branch reads no log
+
+        deadline = max(deadline, time.monotonic() + 0.3)
+        with closing(prepare.each(changed)) as logs:
+            for file, log in zip(changed, logs, strict=True):
+                if file in known:
+                    _remove(db, known[file]["number"], tally)
+                _add(db, project, file, found[file], log, tally)
+                if time.monotonic() > deadline and file != changed[-1]:
+                    sentinels = {}
+                    break
     tally.save(db)
     db.execute("UPDATE totals SET sentinels = ?", (json.dumps(sentinels),))
     worktree.update(db, project)
@@ -85,7 +96,7 @@ def update(
 def _remove(db: sqlite3.Connection, log: int, tally: _Tally) -> None:
     its = "(SELECT number FROM entries WHERE log = ?)"
     for head, body in db.execute(f"SELECT head, body FROM words WHERE rowid IN {its}", (log,)):
-        tally.count(head.split(), body.split(), -1)
+        tally.count(head, body, -1)
     db.execute(f"DELETE FROM words WHERE rowid IN {its}", (log,))
     db.execute(f"DELETE FROM cites WHERE entry IN {its}", (log,))
     db.execute("DELETE FROM entries WHERE log = ?", (log,))
@@ -93,23 +104,24 @@ def _remove(db: sqlite3.Connection, log: int, tally: _Tally) -> None:
 
 
 def _add(
-    db: sqlite3.Connection, project: Project, file: str, signature: str, tally: _Tally
+    db: sqlite3.Connection,
+    project: Project,
+    file: str,
+    signature: str,
+    log: "Prepared",
+    tally: _Tally,
 ) -> None:
-    from passdown.logs import reader  # slow to load, and a moved branch reads no log
-
-    log = reader.read(file)
     meta = (log.meta.get(key, "") for key in ("session", "outcome", "evidence"))
     sql = "INSERT INTO logs VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     number = db.execute(sql, (file, signature, log.problem, *meta)).lastrowid
     personal = folders.inside(file, config.personal_dir())
     path = folders.tilde(file) if personal else project.relative(file)
-    for entry in log.entries:
+    for entry, fingerprint, head, body in log.entries:
         entry.path, entry.personal = path, personal
-        row = db.execute(_INSERT, (number, fingerprint(entry), 1, *_values(entry))).lastrowid
-        head, body = terms.columns(entry)
+        row = db.execute(_INSERT, (number, fingerprint, 1, *_values(entry))).lastrowid
         tally.count(head, body, 1)
         sql = "INSERT INTO words(rowid, head, body) VALUES (?, ?, ?)"
-        db.execute(sql, (row, " ".join(head), " ".join(body)))
+        db.execute(sql, (row, head, body))
         for name in entry.files:
             db.execute(
                 "INSERT INTO cites VALUES (?, ?, ?, ?)", (row, name, *name.partition("::")[::2])

@@ -24,6 +24,15 @@ _SURER = 0.3  # what a runner-up needs on top, to bring those above it along
 
 def for_prompt(db: sqlite3.Connection, prompt: str) -> list[sqlite3.Row]:
     prompt = clean(bounded(prompt))
+    rows = _bearing_on(db, prompt)
+    if not rows and "\n" in prompt:  # it may hold an error that the user pasted
+        rows = for_failure(db, prompt, by_words=False)
+    # A long prompt dilutes its subject, which it tends to open with.
+    opening = prompt.partition("\n")[0].partition(". ")[0].partition("? ")[0]
+    return rows or (_bearing_on(db, opening) if len(prompt) > len(opening) + 100 else [])
+
+
+def _bearing_on(db: sqlite3.Connection, prompt: str) -> list[sqlite3.Row]:
     if terms.weighted(prompt).keys() <= EVERYDAY:
         return []
     question = Question(db, prompt)
@@ -33,8 +42,6 @@ def for_prompt(db: sqlite3.Connection, prompt: str) -> list[sqlite3.Row]:
         bar = _SURE + (_SURER if place else 0)
         if _is_specific(question, hit) and _lead(question, hit, hits[place + 1 :]) > bar:
             leading = place + 1
-    if not leading and "\n" in prompt:  # it may hold an error that the user pasted
-        return for_failure(db, prompt, by_words=False)
     return _finished(question, hits[:leading])
 
 
@@ -70,7 +77,8 @@ def for_failure(
     chosen.sort(key=lambda hit: (hit.trust, hit.score), reverse=True)
     if by_words and not any(hit.row["confirmed"] for hit in chosen):
         alike = (hit for signature, hit in judged[:5] if not signature and hit.row["confirmed"])
-        chosen[:0] = [hit for hit in alike if _describes(question, hit, command)]
+        gotchas = (hit for hit in alike if hit.row["kind"] == "gotcha")
+        chosen[:0] = [hit for hit in gotchas if _describes(question, hit, command)]
     return _finished(question, chosen)
 
 

@@ -116,6 +116,7 @@ class Failure:
             whole = (run == quote) + any(_holds(run, clause) for clause in clauses)
             enough = telling > 2 or (whole and telling and len(run) + telling > 3)
             identical = run == words == quote and len(run) + telling > 1
+            identical &= quotation is symptom or sounds_wrong(line)
             if enough or identical or (whole == 2 and len(run) > 2):
                 best = max(best, len(run))
         return best
