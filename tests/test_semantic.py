@@ -1,20 +1,29 @@
 import os
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from conftest import CLI
 
 from passdown import PassdownError, folders
 from passdown.config import Settings
 
 
+def with_the_extra():
+    if not find_spec("onnxruntime"):
+        pytest.skip("the semantic extra is not installed")
+    return import_module("passdown.recall.semantic")
+
+
 @pytest.fixture(scope="module")
 def downloaded(tmp_path_factory):
     """The folder of the default model, fetched by name."""
-    pytest.importorskip("onnxruntime")
-    from passdown.recall import semantic
+    semantic = with_the_extra()
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
@@ -66,8 +75,17 @@ def test_only_new_text_is_embedded_and_deleted_text_goes(repo, downloaded, monke
     assert repo.json("search", "x", "--semantic") == before
 
 
+def test_the_runtime_keeps_no_telemetry(repo, downloaded):
+    choose(downloaded)
+    env = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    subprocess.run([*CLI, "search", "x", "--semantic"], cwd=repo.path, env=env, check=True)
+    assert os.listdir(os.environ["XDG_CACHE_HOME"]) == ["passdown"]
+
+
 def test_a_folder_without_a_usable_model(repo, home):
-    pytest.importorskip("onnxruntime")
+    with_the_extra()
+    choose(home / "absent")
+    assert "is not a folder" in repo.run("search", "x", "--semantic", code=1)
     choose(home)
     assert "holds no model.onnx" in repo.run("search", "x", "--semantic", code=1)
     for name in ("model.onnx", "tokenizer.json"):

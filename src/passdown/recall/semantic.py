@@ -12,6 +12,9 @@ from passdown.index.query import NEWEST
 from passdown.model import digest
 from passdown.project import Project, file_key
 
+# Both libraries report usage to their makers unless they are told, before loading, not to.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 try:
     import huggingface_hub
     import numpy as np
@@ -37,6 +40,7 @@ class Model:
     def __init__(self, name: str) -> None:
         weights, self.vocabulary = _locate(name, _WEIGHTS), _locate(name, ("tokenizer.json",))
         self.key = f"{os.path.realpath(weights)} {files.signature(weights).rpartition(':')[0]}"
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
@@ -85,6 +89,8 @@ def _locate(name: str, choices: tuple[str, ...]) -> str:
         if found := next(filter(os.path.isfile, paths), ""):
             return found
         raise PassdownError(f"{folder} holds no {choices[-1]}. {_REMEDY}")
+    if name.startswith(("~", ".")) or os.path.isabs(name):
+        raise PassdownError(f"{folder} is not a folder. {_REMEDY}")
     problem = ""
     for offline in (True, False):
         for choice in choices:
