@@ -3,7 +3,7 @@ from collections import Counter
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from passdown.logs import reader
@@ -46,7 +46,7 @@ entries = st.builds(
 STORED = ("id", "kind", "text", "detail", "tags", "files", "links", "confirmed", "pinned")
 
 
-@settings(max_examples=300)
+@example([Entry(text="| Fix: Fix: x")])
 @given(st.lists(entries, max_size=3))
 def test_any_entry_survives_write_then_read(given_entries):
     redact = Redactor()

@@ -15,7 +15,7 @@ CAUSE = _cue(
     r"|smoking gun|^confirmed\b|原因|根因|问题是|問題是"
 )
 _SURPRISE = _cue(
-    r"\b(?:does|do|did|is|are|was|ca|wo|could)(?:n't|n?not| not)\b|\b(?:never|no longer|only"
+    r"\b(?:does|do|did|is|are|was|ca|wo|could)(?:n['’]t|n?not| not)\b|\b(?:never|no longer|only"
     r"|silently"
     r"|actually|by default|requires?|needs?|must|expects?|ignores?|instead|still|stale|cach(?:ed"
     r"|ing)"
@@ -51,7 +51,9 @@ _ROUTINE = _cue(
     r"|mistake)|all tests|tests? pass\w*|indentation|assertions?|tests? needs? updating"
     r"|line length)\b"
 )
-NARRATION = _cue(r"(?:(?:now|first|next|so),? )?(?:let me|let's|i'll|i will|i need to)\b")
+NARRATION = _cue(
+    r"(?:(?:now|first|next|so),? )?(?:let me|let['’]s|i['’]ll|i will|i need to|i['’]m \w+ing)\b"
+)
 ASIDE = _cue(r"\b(?:tell me|let me know|say the word|you asked|sanity check|(?:my|this) test)\b")
 LOOKING = _cue(
     r"\b(?:check|look|see|verify|read|find|investigate|confirm|run|search|debug|examine|try)\b"

@@ -49,6 +49,9 @@ def plan(project: Project, options: Options) -> list[Step]:
         )
         if not options.user:
             private.append(f"/{agent.project_file}")
+            if git.tracked(project, wanted.path):
+                warning = "git tracks that file, and the hooks name your own Python"
+                steps.append((f"Note: {warning}. Do not commit them; --user avoids this", None))
         elif (local := SettingsFile(agent.settings_path(project, user=False))).ours():
             steps.append((f"No second set in {project.relative(local.path)}", local.uninstall))
     if "claude" in options.agents:

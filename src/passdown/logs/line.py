@@ -151,11 +151,12 @@ def _escape(text: str, *, opens_line: bool = True) -> str:
     """Write what would read as syntax as HTML references, which markdown shows unchanged."""
     text = text.replace("&#", "&#38;#").replace("<br>", "&#60;br>").replace("<!--", "&#60;!--")
     text = text.replace("\n", "<br>")
-    text = _FIELD.sub(lambda m: m[0].replace(":", "&#58;").replace("：", "&#65306;"), text)
     block = re.match(r"[#>|<+=~•◦▪·–—-]|[*_]{1,3}(?!\w)|```|\d+[.)](?!\d)|\[|\(unc", text, re.I)
     syntax = block or _LABEL.match(text) or _SYMPTOM.match(text) or _TAGS.match(text)
     if opens_line and syntax:
         text = f"&#{ord(text[0])};{text[1:]}"
+    while _FIELD.search(text):  # a reference ends in a semicolon, which may open another field
+        text = _FIELD.sub(lambda m: m[0].replace(":", "&#58;").replace("：", "&#65306;"), text)
     return text
 
 
