@@ -162,7 +162,8 @@ def test_one_bad_transcript_stops_no_other(repo):
     assert len(repo.logs()) == 1
 
 
-def test_subagents_and_mid_turn_messages_count(repo):
+@pytest.mark.parametrize("beside", [False, True])
+def test_subagents_and_mid_turn_messages_count(repo, beside):
     session = Transcript(repo).user("go")
     session.record(
         "queue-operation", operation="enqueue", content="Decision: typed in an old client"
@@ -174,7 +175,10 @@ def test_subagents_and_mid_turn_messages_count(repo):
     )
     folder = session.path.with_suffix("") / "subagents"
     folder.mkdir(parents=True)
-    helper.path.rename(folder / "agent-1.jsonl")
+    text = helper.path.read_text().replace(helper.session, session.session)
+    helper.path.rename((session.path.parent if beside else folder) / "agent-1.jsonl").write_text(
+        text
+    )
     repo.run("capture")
     assert set(repo.texts()) == {
         "typed",

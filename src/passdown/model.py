@@ -96,10 +96,10 @@ def as_json(entry: Entry) -> dict[str, Any]:
 
 def digest(*parts: str) -> int:
     """A stable 63-bit hash. Stored ids and ledgers depend on it, so it never changes."""
-    from hashlib import blake2b
+    import hashlib
 
     data = "\0".join(parts).encode("utf-8", "replace")
-    return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 1
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest()) >> 1
 
 
 def mint(kind: str, *parts: str) -> str:

@@ -178,7 +178,7 @@ def capture(
     dry_run: bool,
     use_json: bool,
 ) -> None:
-    """Turn transcripts into logs; with none, all of this project's uncaptured sessions.
+    """Turn transcripts into logs. With none, all of this project's uncaptured sessions.
 
     \b
     Example: passdown capture --redo --writer claude

@@ -7,7 +7,8 @@ from passdown.text import one_line, shorten
 from passdown.transcripts.session import Event
 
 _CHATTER = re.compile(
-    r"(?i)(?:let me|let's|now (?:let|i)|i['’](?:ll|m)|i will|i see|you|good (?:catch|point|question)|try\b"
+    r"(?i)(?:let me|let's|now (?:let|i)|i['’](?:ll|m)|i will|i see|you|good (?:catch|point"
+    r"|question)|try\b"
     r"|no response|sorry|here(?:'s| is| are)|would you|want me|say the word|if you|yes\b|no[,.])"
 )
 _FILLER = re.compile(r"(?i)^(?:(?:perfect|great|excellent|done|ok|okay)(?:[!.,]| [—–-]) *|\W+ )+")

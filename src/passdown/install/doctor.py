@@ -45,7 +45,7 @@ def probe(project: Project, command: str, event: str) -> str:
         said = str(json.loads(done.stdout)["systemMessage"])
     except (ValueError, KeyError, TypeError):
         last = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
-        return last or f"it exited with {done.returncode} and no answer"
+        return last or f"it exited with {done.returncode} and no answer, perhaps for lack of time"
     return "" if said == "passdown: ok" else said.partition("\n")[0].removeprefix("passdown: ")
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from passdown import files
@@ -11,6 +12,15 @@ from passdown.transcripts.records import Json, mapping, objects, string, text_of
 from passdown.transcripts.session import Event, Session
 
 _OWN_TYPES = ("user", "assistant", "summary", "file-history-snapshot", "queue-operation")
+_READ_TYPES = (
+    "assistant",
+    "user",
+    "attachment",
+    "system",
+    "queue-operation",
+    "ai-title",
+    "custom-title",
+)
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _INJECTED = ("hook_additional_context", "hook_success", "instructions", "nested_memory")
 _MACHINE_TEXT = re.compile(
@@ -64,11 +74,31 @@ def _names(path: str, name: str, session: Session) -> bool:
 
 def _all_events(session: Session) -> Iterator[Event]:
     # Subagents come first, so that the session's own last words stay last.
-    folder = os.path.join(session.path.rpartition(".")[0], "subagents")
-    for name in files.names(folder):
-        if name.endswith(".jsonl") and "compact" not in name:
-            yield from _Reader(session, subagent=True).events(os.path.join(folder, name))
+    for path in _subagents(session):
+        yield from _Reader(session, subagent=True).events(path)
     yield from _Reader(session, subagent=False).events(session.path)
+
+
+def _subagents(session: Session) -> Iterator[str]:
+    """Their files lie in a folder of the session's or, from older clients, beside it."""
+    own, beside = (
+        os.path.join(session.path.rpartition(".")[0], "subagents"),
+        os.path.dirname(session.path),
+    )
+    for folder in (own, beside):
+        for name in files.names(folder):
+            if name.startswith("agent-") and name.endswith(".jsonl") and "compact" not in name:
+                path = os.path.join(folder, name)
+                if folder == own or (path != session.path and _parent(path) == session.id):
+                    yield path
+
+
+@cache
+def _parent(path: str) -> str:
+    try:
+        return string(next(records.read(path), None) or {}, "sessionId")
+    except OSError:
+        return ""
 
 
 class _Reader:
@@ -83,6 +113,8 @@ class _Reader:
         for number, record in enumerate(records.read(path), 1):
             if record is None:
                 self.session.skipped += 1
+                continue
+            if record.get("type") not in _READ_TYPES:
                 continue
             side = self.subagent or record.get("isSidechain") is True
             if not side and (branch := string(record, "gitBranch")) not in ("", "HEAD"):

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+import orjson
+
 from passdown.errors import PassdownError
 from passdown.files import sniff
 
@@ -20,21 +22,38 @@ MAX_DOCUMENT = 64_000_000
 
 def read(path: str) -> Iterator[Json | None]:
     """Each line's object, or None for a line that had to be skipped."""
-    with open(path, "rb") as raw:
-        mark, encoding = sniff(raw.read(8))
+    for line in _lines(path):
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            # The standard parser is several times slower, but takes half a surrogate pair.
+            if not (text := line.decode("utf-8", "replace").strip("\0\ufeff \t\r\n")):
+                continue
+            try:
+                record = json.loads(text)
+            except (ValueError, RecursionError):
+                record = None
+        yield record if isinstance(record, dict) else None
+
+
+def _lines(path: str) -> Iterator[bytes]:
+    """Lines in UTF-8, with a placeholder for each that is too long to hold."""
+    with open(path, "rb", buffering=1 << 18) as raw:
+        mark, encoding = sniff(start := raw.read(65536))
         raw.seek(len(mark))
-        file = io.TextIOWrapper(raw, encoding, "replace", newline=None)
-        while line := file.readline(MAX_LINE):
-            if len(line) == MAX_LINE and line[-1] != "\n":
-                while (line := file.readline(1 << 20)) and line[-1] != "\n":
+        readline = raw.readline
+        if encoding != "utf-8" or (b"\r" in start and b"\n" not in start):
+            text = io.TextIOWrapper(raw, encoding, "replace")
+
+            def readline(size: int | None = -1, /) -> bytes:
+                return text.readline(size or -1).encode()
+
+        while line := readline(MAX_LINE):
+            if len(line) >= MAX_LINE and not line.endswith(b"\n"):
+                while (line := readline(1 << 20)) and not line.endswith(b"\n"):
                     pass
-                yield None
-            elif line := line.strip("\0\ufeff \t\n"):
-                try:
-                    record = json.loads(line)
-                except (ValueError, RecursionError):
-                    record = None
-                yield record if isinstance(record, dict) else None
+                line = b"null"
+            yield line
 
 
 def head(path: str, size: int = 65536) -> str:
