@@ -96,7 +96,8 @@ def _subagents(session: Session) -> Iterator[str]:
 @cache
 def _parent(path: str) -> str:
     try:
-        return string(next(records.read(path), None) or {}, "sessionId")
+        first = next(records.read(path), None)
+        return string(first or {}, "sessionId")
     except OSError:
         return ""
 
