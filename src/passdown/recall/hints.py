@@ -14,11 +14,11 @@ from passdown.recall.rank import Hit
 from passdown.text import clean
 
 MOST = 3
-_POSTINGS = 700
-_POOL = 20
+_POSTINGS = 1200
+_POOL = 24
 _ELIGIBLE = "status = 'current' AND origin != 'facts' AND kind != 'summary'"
 _CONFIRMED = f"{_ELIGIBLE} AND confirmed", ()
-_SURE = 2.15
+_SURE = 1.78
 _SURER = 0.3  # what a runner-up needs on top, to bring those above it along
 
 
@@ -57,6 +57,8 @@ def _lead(question: Question, hit: Hit, below: list[Hit]) -> float:
     its_own = sum(worth for term, worth in hit.matched.items() if term not in rivals)
     scores = [other.score for other in below] + [0] * 9
     ahead = hit.score - 0.55 * scores[0] - 0.4 * scores[8] + 0.8 * its_own
+    # What the head matched is counted again below, as `covered`.
+    ahead -= 0.4 * sum(worth for term, worth in hit.matched.items() if term in hit.head)
     asked = sum(map(question.worth, question.asked))
     question.look_up(hit.head)
     head = {term: question.rarity(term) for term in hit.head}
@@ -71,7 +73,7 @@ def for_failure(
 
     failure = Failure(clean(output if len(output) < 40_000 else bounded(output)))
     question = Question(db, "\n".join(failure.lines))
-    hits = _candidates(question, (_ELIGIBLE, ()))[: _POOL // 2]
+    hits = _candidates(question, (_ELIGIBLE, ()), _POSTINGS // 2)[:10]
     judged = [(failure.compare(hit.row["text"]), hit) for hit in hits]
     chosen = [hit for signature, hit in judged if signature > 0]
     chosen.sort(key=lambda hit: (hit.trust, hit.score), reverse=True)
@@ -110,9 +112,9 @@ def for_files(db: sqlite3.Connection, paths: list[str]) -> list[sqlite3.Row]:
     return rows.fetchall()
 
 
-def _candidates(question: Question, where: rank.Condition) -> list[Hit]:
+def _candidates(question: Question, where: rank.Condition, postings: int = _POSTINGS) -> list[Hit]:
     """The best entries, with one of each set of copies, which must not hide how far it leads."""
-    numbers = rank.pool(question.db, question.expression(_POSTINGS), where, _POOL)
+    numbers = rank.pool(question.db, question.expression(postings), where, _POOL)
     distinct: dict[int, Hit] = {}
     for hit in rank.scored(question, numbers):
         distinct.setdefault(hit.row["fingerprint"], hit)
