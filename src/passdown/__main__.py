@@ -5,10 +5,13 @@ import sys
 
 def main() -> None:
     if sys.argv[1:] == ["statusline"]:
-        from passdown.hooks.status import main as run
+        from passdown.hooks import status
+
+        status.main()
     else:
-        from passdown.cli import main as run
-    run()
+        from passdown import cli
+
+        cli.main()
 
 
 if __name__ == "__main__":

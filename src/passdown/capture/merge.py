@@ -99,16 +99,18 @@ class Merge:
                 "agent": self.session.agent,
                 "author": git.author(self.project),
                 "branch": self.session.branch,
-                "mode": active.of_session(self.project, self.session.id),
             }
             self.editable.append(self.log.start_file(meta))
         return self.editable[-1]
 
     def conclude(self, outcome: str, evidence: str) -> None:
-        """Set the outcome, unless the user has set another."""
+        """Set the mode, and the outcome unless the user has set another."""
         if not self.log.documents or (self.log.documents[-1] not in self.editable):
             return
         document = self.log.documents[-1]
+
+        if mode := active.of_session(self.project, self.session.id):
+            document.set_meta("mode", mode)
 
         def verdict() -> int:
             return digest(*(document.log.meta.get(key, "") for key in ("outcome", "evidence")))

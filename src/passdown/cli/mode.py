@@ -115,7 +115,7 @@ def _become(command: list[str], env: dict[str, str]) -> None:
 @click.command()
 @output.json_option
 def statusline(use_json: bool) -> None:
-    """Print mode, open questions and capture health, for Claude Code's status line.
+    """Print a status line: mode, open questions and capture health.
 
     \b
     Example: "statusLine": {"type": "command", "command": "passdown statusline"}

@@ -1,0 +1,115 @@
+"""The two promises: what a release offered keeps working, and what it stored still opens.
+
+`format1/` is never edited. `surface.txt` may gain words and never loses one.
+"""
+
+import inspect
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import click
+import pytest
+
+import passdown
+from passdown import config
+from passdown.cli import cli
+from passdown.model import JSON_KEYS
+
+HERE = Path(__file__).parent
+FORMAT_1 = HERE / "format1"
+
+
+@pytest.fixture
+def stored(repo):
+    """A project, with its user's settings and state, as format 1 left them."""
+    shutil.copytree(FORMAT_1 / "project", repo.path, dirs_exist_ok=True)
+    shutil.copytree(FORMAT_1 / "config", Path(os.environ["XDG_CONFIG_HOME"], "passdown"))
+    shutil.copytree(FORMAT_1 / "state", repo.project.state())
+    repo.project.choose()  # the root is this machine's
+    with closing(sqlite3.connect(repo.project.state("ledger.sqlite"))) as db:
+        db.executescript((FORMAT_1 / "state" / "ledger.sql").read_text())
+    return repo
+
+
+def test_format_1_logs_read_whole(stored):
+    expected = json.loads((FORMAT_1 / "entries.json").read_text("utf-8"))
+    found = {entry["id"]: entry for entry in stored.json("list", "--all")}
+    assert len(found) == len(expected)
+    for entry in expected:
+        assert found[entry["id"]]["path"].endswith(entry.pop("path"))
+        assert entry.items() <= found[entry["id"]].items()
+
+
+def test_format_1_guards_settings_and_choices_hold(stored):
+    def verdict(tool, **given):
+        answer = stored.hook("PreToolUse", tool_name=tool, tool_input=given)
+        return answer["hookSpecificOutput"]["permissionDecision"]
+
+    assert [verdict("Bash", command=line) for line in ("make wipe", "git push")] == ["deny"] * 2
+    assert verdict("Edit", file_path="uv.lock") == "ask"
+    settings = config.load(stored.project)
+    assert (settings.budget, settings.max_daily_calls, settings.model) == (3000, 5, "local")
+    assert config.ignored(stored.project) == []
+    assert "quick" in stored.run("context").lower() and "Pinned:" in stored.run("context")
+
+
+def test_the_format_1_ledger_still_knows_what_was_deleted(stored):
+    stored.run("capture", FORMAT_1 / "session.jsonl", "--redo")
+    assert len(stored.json("list", "--kind", "gotcha")) == 2
+
+
+def _commands(command, name="passdown"):
+    for parameter in command.params:
+        words = parameter.opts if isinstance(parameter, click.Option) else ["ARGUMENT"]
+        choices = getattr(parameter.type, "choices", [""])
+        yield from ((name, f"{word}={choice}".strip("=")) for word in words for choice in choices)
+    yield name, "--help"
+    if isinstance(command, click.Group):
+        for child in command.list_commands(None):
+            yield from _commands(command.get_command(None, child), f"{name} {child}")
+
+
+def _keys(value, path=""):
+    """The paths of all keys. ENTRY stands for the keys that every entry has."""
+    if isinstance(value, dict):
+        usual = set(JSON_KEYS) if value.keys() >= set(JSON_KEYS) else set()
+        yield from [f"{path}ENTRY"] if usual else []
+        for key in value.keys() - usual:
+            yield path + key
+            yield from _keys(value[key], f"{path}{key}.")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _keys(inner, f"{path}[]")
+
+
+def surface(repo):
+    yield from _commands(cli)
+    yield from (("names", name) for name in passdown.__all__)
+    yield from (("ENTRY", key) for key in JSON_KEYS)
+    for name, method in inspect.getmembers(passdown.Memory, inspect.isfunction):
+        for at, parameter in enumerate(inspect.signature(method).parameters.values()):
+            place = at if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else parameter.kind.name
+            yield f"Memory.{name}", f"{parameter.name}@{place}"
+    repo.note("gotcha", "stale", "--file", "gone.py")
+    repo.write("../notes.md", "- imported")
+    for command in (
+        *("search parts", "list", "show q-", "context --explain", "note next x", "resolve q- yes"),
+        *("retire q-", "review", "import ../notes.md", "future", "reindex", "stats", "report"),
+        *("mode", "guard list", "guard test make", f"capture --dry-run {FORMAT_1}/session.jsonl"),
+    ):
+        yield from (
+            (f"JSON of {command.split()[0]}", k) for k in _keys(repo.json(*command.split()))
+        )
+    yield from (("JSON of doctor", key) for key in _keys(repo.json("doctor", code=1)))
+
+
+def test_the_public_surface_only_grows(stored):
+    lines = (line.split(": ") for line in (HERE / "surface.txt").read_text().splitlines())
+    pinned = {(owner, word) for owner, words in lines for word in words.split()}
+    now = set(surface(stored))
+    assert not pinned - now, "these were promised"
+    assert not now - pinned, "add these to surface.txt, if they are meant to stay for ever"
