@@ -187,7 +187,7 @@ def test_what_is_never_a_hint(repo):
     repo.run("retire", repo.note("gotcha", LOCKED))
     lines = f"## Summary\n\n{LOCKED}\n\n## Key Context\n- {LOCKED} <!-- c-00000001 by=facts -->\n"
     repo.write("memory/a.md", lines)
-    assert len(repo.json("search", LOCKED, "--all")) == 3
+    assert [e["text"] for e in repo.json("search", LOCKED, "--all")].count(LOCKED) == 3
     assert chosen(repo, hints.for_failure, LOCKED) == chosen(repo, hints.for_prompt, LOCKED) == []
 
 
