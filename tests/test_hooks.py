@@ -122,3 +122,29 @@ def test_the_start_hook_answers_without_a_usable_index(enabled):
     shutil.rmtree(os.environ["XDG_CACHE_HOME"])
     files.touch(os.environ["XDG_CACHE_HOME"])
     assert "Use arq" in enabled.context()
+
+
+def test_a_removed_worktrees_session_is_still_caught_up(enabled, tmp_path):
+    enabled.commit()
+    enabled.git("worktree", "add", "-q", tmp_path / "tree")
+    tree = Repo(tmp_path / "tree", git=False)
+    tree.hook("SessionStart")
+    Transcript(tree).say("Decision: made in a worktree")
+    enabled.git("worktree", "remove", tree.path)
+    enabled.hook("SessionStart")
+    enabled.settle()
+    assert enabled.texts() == ["made in a worktree"]
+
+
+def test_a_folder_with_an_unusual_space_in_its_name(tmp_path):
+    repo = Repo(tmp_path / "私の\u3000店\xa0x")
+    repo.run("init")
+    repo.note("decision", "Use arq")
+    assert "Use arq" in repo.context()
+
+
+def test_other_agents_get_the_overlay_although_claude_reads_a_file(repo):
+    repo.run("init", "--overlay", "file")
+    repo.note("decision", "Use arq")
+    assert "Use arq" in repo.context(transcript_path="/x/rollout-1.jsonl")
+    assert repo.context() == ""

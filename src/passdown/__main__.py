@@ -1,5 +1,7 @@
 """The entry point. The status line is redrawn all the time, so it goes round click."""
 
+import atexit
+import gc
 import sys
 
 
@@ -9,6 +11,9 @@ def main() -> None:
 
         status.main()
     else:
+        # A command is short, and collecting its imports' garbage would cost as much as a search.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         from passdown import cli
 
         cli.main()

@@ -103,6 +103,12 @@ class Project:
         places = (self.root, *self.choices().get("former_roots", ()))
         return any(folders.inside(folder, place) for place in places)
 
+    def remember_checkout(self) -> None:
+        """Keep a worktree's sessions this project's, should it be removed before their capture."""
+        known = self.choices().get("former_roots", [])
+        if not folders.inside(self.checkout, self.root) and self.checkout not in known:
+            self.choose(former_roots=[*known[-200:], self.checkout])
+
     def move_marker(self) -> str:
         """A file that moves with the repository but is never cloned. It holds the last root."""
         return os.path.join(self.common_dir, "passdown-root") if self.common_dir else ""

@@ -1,7 +1,5 @@
 """`search`, `list` and `show`."""
 
-import atexit
-import gc
 import re
 import sqlite3
 from collections.abc import Callable
@@ -58,7 +56,6 @@ def _filters(command: F) -> F:
 def _read(
     use: Callable[[sqlite3.Connection, query.Filter], list[Entry]], options: dict[str, Any]
 ) -> list[Entry]:
-    atexit.register(gc.freeze)  # the collector's last sweep would cost as much as the search
     project = find()
     chosen = query.Filter(**options)
     chosen.file = chosen.file and project.cited(chosen.file)

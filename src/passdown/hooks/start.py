@@ -29,6 +29,7 @@ def begin(call: Call, answer: Answer) -> None:
 
 def _catch_up(call: Call, answer: Answer) -> None:
     project, now = call.project, time.time()
+    project.remember_checkout()
     mark = project.state("swept.json")
     swept = files.load_state(mark)
     since = project.choices().get("since", now)
@@ -57,7 +58,7 @@ def _may_be_ours(project: Project, path: str) -> bool:
 def _deliver(call: Call, answer: Answer) -> None:
     project, began = call.project, time.monotonic()
     request = overlay.request_for(project, call.session)
-    if project.choices().get("overlay") == "file":
+    if project.choices().get("overlay") == "file" and call.agent == "claude":
         from passdown.recall import publish
 
         publish.write(project, publish.rules_file(project), request, INDEX_SECONDS)

@@ -4,6 +4,7 @@ import os
 
 from passdown import config, files, folders
 from passdown.project import Project
+from passdown.text import clean
 
 _SENTINELS = 30
 
@@ -11,10 +12,10 @@ _SENTINELS = 30
 def scan(project: Project) -> dict[str, str]:
     """Each file, with a signature that changes when it does."""
     memory = config.memory_dir(project)
-    found = _walk(memory) | _walk(config.personal_dir())
+    found = walk(memory) | walk(config.personal_dir())
     own = os.path.join(project.checkout, os.path.relpath(memory, project.root))
     if own != memory and folders.inside(os.path.realpath(own), project.checkout):
-        for path, signature in _walk(own).items():
+        for path, signature in walk(own).items():
             # Logs grow, so of two copies of a tracked log the larger is the later.
             twin = memory + path[len(own) :]
             if _size(signature) > _size(found.get(twin, "-1")):
@@ -36,7 +37,7 @@ def _size(signature: str) -> int:
     return int(signature.partition(":")[0])
 
 
-def _walk(top: str) -> dict[str, str]:
+def walk(top: str) -> dict[str, str]:
     """Links are never followed: a clone could point one at any file of the user's."""
     found, pending = {}, [top]
     while pending:
@@ -48,7 +49,7 @@ def _walk(top: str) -> dict[str, str]:
             try:
                 if item.name[-3:].lower() == ".md" and item.is_file(follow_symlinks=False):
                     info = item.stat()
-                    if item.path.isprintable() and item.name[0] != ".":
+                    if item.name[0] != "." and clean(item.path) == item.path:
                         found[item.path] = f"{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
                 elif item.is_dir(follow_symlinks=False) and item.name[0] != ".":
                     pending.append(item.path)

@@ -11,7 +11,7 @@ from passdown.model import Entry
 from passdown.project import Project, file_key
 
 # Raise this whenever the tables, the terms or the reading of logs change. Nothing migrates.
-VERSION = 2
+VERSION = 1
 
 PLAIN = (
     *("id", "kind", "text", "detail", "status", "date", "session", "path"),

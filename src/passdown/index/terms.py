@@ -52,7 +52,9 @@ def weighted(text: str) -> dict[str, float]:
 
 def columns(entry: Entry) -> tuple[list[str], list[str]]:
     """The terms of what an entry is about, and of the rest."""
-    return of(" ".join([*entry.tags, entry.text])), of(" ".join([entry.detail, *entry.files]))
+    return of(" ".join([*entry.tags, entry.text])), of(
+        " ".join([entry.detail, entry.topic, *entry.files])
+    )
 
 
 @lru_cache(maxsize=10_000)

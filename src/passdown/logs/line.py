@@ -1,6 +1,7 @@
 """One entry as one line. Logs and an agent's stated lines share this grammar."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
 from passdown.model import KINDS, LINKS, Entry
@@ -43,7 +44,7 @@ def labelled(line: str) -> str:
 
 def fields(line: str) -> tuple[str, str, list[tuple[str, str]]]:
     """Split `text -- Fix: detail -- Replaces: id` into its text, detail and links."""
-    marks = list(_FIELD.finditer(line))
+    marks = list(_marks(line))
     text, detail, links = line[: marks[0].start()] if marks else line, None, []
     for mark, end in zip(marks, [*(m.start() for m in marks[1:]), len(line)], strict=False):
         label, value = mark["label"].lower(), line[mark.end() : end]
@@ -56,6 +57,16 @@ def fields(line: str) -> tuple[str, str, list[tuple[str, str]]]:
         else:
             detail = value
     return text.strip(), (detail or "").strip(), links
+
+
+def _marks(line: str) -> Iterator[re.Match[str]]:
+    """Where fields open. Looking only just before colons is many times faster than all over."""
+    end = 0
+    for colon in re.finditer("[:：]", line):
+        if mark := _FIELD.search(line, max(end, colon.start() - 40), colon.end() + 3):
+            mark = _FIELD.match(line, mark.start()) or mark
+            end = mark.end()
+            yield mark
 
 
 def _ids(value: str) -> list[str]:

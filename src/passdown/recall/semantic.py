@@ -23,7 +23,8 @@ try:
     from numpy.typing import NDArray
 except ImportError as missing:
     raise PassdownError(
-        f"--semantic needs {missing.name}. Get it with: pip install 'passdown[semantic]'"
+        f"--semantic needs {missing.name}, from the extra passdown[semantic]. "
+        "In passdown's checkout, run: pipx install --force '.[semantic]'"
     ) from None
 
 Condition = tuple[str, Sequence[object]]

@@ -92,7 +92,7 @@ def _paths(project: Project, going: list[Entry]) -> Iterator[str]:
     memory = os.path.relpath(config.memory_dir(project), project.root)
     tops = [config.personal_dir(), *(os.path.join(top, memory) for top in project.checkouts())]
     for top in filter(lambda top: not os.path.islink(top), tops):
-        yield from (path for path in sources._walk(top) if os.path.basename(path) in names)
+        yield from (path for path in sources.walk(top) if os.path.basename(path) in names)
 
 
 def _purge(project: Project, everywhere: bool) -> None:

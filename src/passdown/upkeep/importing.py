@@ -49,7 +49,7 @@ def _listed(paths: list[str]) -> Iterator[tuple[str, str]]:
     """Each file, with its name below the import folder."""
     for path in map(os.path.realpath, paths):
         if os.path.isdir(path):
-            for file in sorted(sources._walk(path)):
+            for file in sorted(sources.walk(path)):
                 yield file, os.path.relpath(file, os.path.dirname(path)).lstrip(".")
         else:
             name = os.path.basename(path).lstrip(".")
@@ -75,7 +75,7 @@ class _Importer:
         # Each source's copy, and hashes of the source and of the copy as they were last seen.
         self.known = files.load_state(project.state("imports.json"))
         self._present = {
-            _hash(files.TextFile(path).text): path for path in sources._walk(self._memory)
+            _hash(files.TextFile(path).text): path for path in sources.walk(self._memory)
         }
 
     def bring(self, source: str, name: str) -> Imported:
