@@ -30,8 +30,8 @@ Add one line to your shell's start-up file. It completes commands, options and t
 |---|---|---|
 | bash 4.4+ | `~/.bashrc` | `eval "$(_PASSDOWN_COMPLETE=bash_source passdown)"` |
 | zsh | `~/.zshrc`, after `compinit` | `eval "$(_PASSDOWN_COMPLETE=zsh_source passdown)"` |
-| fish | `~/.config/fish/completions/passdown.fish` | `eval "$(_PASSDOWN_COMPLETE=fish_source passdown)"` |
-"""  # noqa: E501
+| fish | `~/.config/fish/config.fish` | `eval "$(_PASSDOWN_COMPLETE=fish_source passdown)"` |
+"""
 
 
 def contexts(

@@ -8,6 +8,8 @@ import pytest
 from conftest import CLI, Repo
 from transcript import GOTCHA, Transcript
 
+COMMIT = ("git commit -am WIP", "[main abc1234] WIP")
+
 
 def test_a_session_becomes_a_dated_log(repo):
     session = Transcript(repo, branch="no").user("Fix the launcher").edit("run.sh")
@@ -45,6 +47,11 @@ def test_talk_alone_writes_no_log(repo):
         (lambda s: s.bash("pytest", "3 passed"), "unknown"),
         (lambda s: s.bash("cat test.log", "3 passed").say("Done."), "unknown"),
         (lambda s: s.bash("cd /tmp/x && git commit", "[main abc1234] x").say("Done."), "unknown"),
+        (
+            lambda s: s.bash("pytest", failed=True).edit("a.py").bash(*COMMIT).say("Saved."),
+            "unknown",
+        ),
+        (lambda s: s.bash(*COMMIT).say("The upload still fails."), "unknown"),
         (lambda s: s.say("Which region do you deploy to?"), "needs-input"),
         (lambda s: s.say("Outcome: blocked -- Evidence: the token has expired"), "blocked"),
     ],
@@ -213,3 +220,19 @@ def test_real_transcripts_capture_and_then_stay(repo, data):
     repo.run("capture", *paths, "--redo")
     assert len(before) > 40 and [log.read_bytes() for log in repo.logs()] == before
     assert json.loads(repo.run("reindex", "--json"))["problems"] == []
+
+
+def test_a_log_that_is_away_on_another_branch_keeps_its_name(repo):
+    repo.commit()
+    session = Transcript(repo)
+    for branch in ("a", "b", "c"):
+        repo.git("switch", "-c", branch, "main")
+        repo.run("capture", session.say(f"Decision: on {branch}"))
+        repo.commit()
+    repo.git("merge", "--no-edit", "a", "b")
+    assert sorted(repo.texts()) == ["on a", "on b", "on c"]
+
+
+def test_an_error_code_in_brackets_is_no_tag(repo):
+    repo.run("capture", Transcript(repo).say("Gotcha: [Errno 13] Permission denied"))
+    assert repo.texts() == ["[Errno 13] Permission denied"]

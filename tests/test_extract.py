@@ -68,6 +68,8 @@ def test_spellings_of_a_stated_line(line):
         "The Decision: in the middle",
         "Decision: <choice> -- Rationale: <why>",
         "Open question: none",
+        "Next: 15.1.0",
+        "Decision: needed from you. Which do you prefer?",
         "Next: let me run the tests",
         "Resolves: the crash at start",
         "- Decision: copied from a log <!-- d-3hq8v2mk -->",
@@ -111,6 +113,9 @@ def test_memory_does_not_feed_on_itself(repo):
         session.bash("passdown search read", repo.run("search", "read"))
         session.bash("make wipe", "PreToolUse:Bash hook error: it fails", failed=True)
         session.say(f"{overlay}\n{overlay.replace('passdown-memory', 'x')}\n{GOTCHA}\n{cause}")
+        session.say(
+            "**Gotcha:** read exits silently under set -e — guard it with [[ -t 0 ]] (April)"
+        )
         repo.run("capture", session)
     assert len(first) == 2 and repo.texts() == first
     assert len(repo.json("search", "silently")) == 1

@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -76,8 +77,9 @@ def test_dry_run_changes_nothing(repo):
     assert snapshot(repo) == before
 
 
-def test_a_source_package_named_memory_is_left_alone(repo):
-    repo.write("memory/__init__.py", "")
+@pytest.mark.parametrize("source", ["__init__.py", "src/lib.rs"])
+def test_a_source_package_named_memory_is_left_alone(repo, source):
+    repo.write(f"memory/{source}", "")
     assert ".passdown.toml" in repo.run("init", "--yes", code=1)
     repo.write(".passdown.toml", 'memory = "docs/agent"')
     repo.run("init", "--yes")
@@ -125,3 +127,36 @@ def test_doctor_runs_the_hooks(enabled):
     path.write_text(path.read_text().replace("-I -m", "-I -S -m"))  # as if the package were gone
     printed = enabled.run("doctor", code=1)
     assert "No module named" in printed and "passdown init" in printed
+
+
+def test_an_edited_skill_is_the_users(enabled):
+    skill = enabled.path / ".claude/skills/log/SKILL.md"
+    skill.write_text(text := skill.read_text().replace("a month", "a year"))
+    enabled.run("init")
+    enabled.run("uninstall")
+    assert skill.read_text() == text
+
+
+def test_a_worktree_whose_repository_has_moved_names_the_repair(enabled, tmp_path):
+    enabled.commit()
+    enabled.git("worktree", "add", "-q", tmp_path / "tree")
+    enabled.path.rename(tmp_path / "moved")
+    assert "git worktree repair" in Repo(tmp_path / "tree", git=False).run("init", code=1)
+    assert not enabled.path.exists()
+
+
+def test_doctor_notices_git_arriving_after_init(tmp_path):
+    Repo(tmp_path / "late", git=False).run("init")
+    repo = Repo(tmp_path / "late")
+    assert "git sees them" in repo.run("doctor")
+    repo.run("init")
+    assert "git sees them" not in repo.run("doctor")
+
+
+def test_without_the_package_a_prompt_is_not_blocked(enabled):
+    command = dict(hooks(enabled.path / SETTINGS))["UserPromptSubmit"]["command"]
+    for gone in (command.replace("-I -m", "-I -S -m"), f"/gone{command}"):
+        assert subprocess.run(gone, shell=True, input=b"{}", capture_output=True).returncode in (
+            1,
+            127,
+        )

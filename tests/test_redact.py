@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from conftest import own_folders, stored_bytes
 from transcript import Transcript
@@ -19,6 +21,12 @@ def test_each_pattern_masks_its_example(name, pattern, example):
         "the token: expired, and the password is wrong",
         "max_tokens=4096 and TOKEN=$GITHUB_TOKEN and token == other",
         "https://example.com:8080/a@b and git@example.com:a/b.git",
+        "set credentials: 'include' and id-token: \"write\"",
+        'GITHUB_TOKEN="$(gh auth token)" pad_token=tokenizer.eos_token TOKEN_TTL=3600',
+        "PASSWORD_FILE=/run/secrets/db GOOGLE_APPLICATION_CREDENTIALS=./sa.json",
+        "the CSRF token is base64-encoded; pass the token to `get_user2()` or password = input()",
+        "Wrap secrets in `<private>` tags, and close them with `</private>`",
+        "unexpected token '}' on a password reset; the secret `deploy-key` is missing",
         "task-management-and-scheduling-v2 with sk-learn",
     ],
 )
@@ -54,3 +62,32 @@ def test_no_secret_reaches_any_file(enabled):
 def test_a_bad_pattern_is_named(repo):
     repo.write(".passdown.toml", "redact = ['(']")
     assert "'(' is not valid" in repo.run("note", "next", "x", code=1)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("the password is `X`", "PASSWORD=`X`", "api_key: `X`", "**Password:** X", "PASS=X"),
+        *("set `DB_PASSWORD` to `X`", 'os.environ["API_TOKEN"] = "X"', "ENV DB_PASSWORD X"),
+        *("define('DB_PASSWORD', 'X')", "Uid=sa;Pwd=X;", "WITH PASSWORD 'X'", "IDENTIFIED BY 'X'"),
+        *("login me password X", '"auth":"X"', "client-key-data: X", "postgres://app:a/X@db"),
+        *("aws configure set aws_secret_access_key X", "docker login -u me -p X", "--token X"),
+        *("redis-cli -a X", "mongosh -p X", "-passin pass:X", "token: password=X", "?token=X&a=1"),
+        *("the secret token X", "SECRET_KEY = 'X'", '\\"password\\": \\"X\\"', "X-Api-Key: X"),
+    ],
+)
+def test_labelled_secrets(form):
+    assert "S3cr3t" not in Redactor()(re.sub(r"X(?!-)", "S3cr3t11", form))
+
+
+@pytest.mark.parametrize(
+    "form", ["PASSWORD=X", "password: X", "DB_PASSWORD: X y", '"api_key": "X"', "API_TOKEN=X"]
+)
+def test_assigned_secrets_of_letters_alone(form):
+    assert "horse" not in Redactor()(form.replace("X", "correcthorse"))
+
+
+def test_parts_of_a_private_block_stay_private_when_repeated():
+    redact = Redactor()
+    redact.learn("<private>\nuser bob\npin 99887766\n</private> and <private>4821</private>")
+    assert redact("use 99887766 or 4821, not 148210") == f"use {MASK} or {MASK}, not 148210"

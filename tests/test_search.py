@@ -274,3 +274,15 @@ def test_demo(repo):
     printed = repo.run("demo")
     assert printed.count("client_max_body_size") == 3
     assert not (repo.path / "memory").exists()
+
+
+def test_a_note_keeps_no_path_of_this_machine(repo):
+    assert (
+        repo.json("note", "next", f"see {Path.home()}/x {repo.path}/a.py")["text"] == "see ~/x a.py"
+    )
+
+
+def test_a_cp1252_console(repo):
+    repo.note("gotcha", "Đà 缓存")
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "Đà 缓存" in subprocess.check_output([*CLI, "list"], cwd=repo.path, env=env).decode()

@@ -18,6 +18,8 @@ from real_client import claude
 from transcript import GOTCHA, Transcript
 
 from passdown import jobs, worker
+from passdown.hooks import end
+from passdown.hooks.call import Answer, Call
 
 GUESS = "The problem is that `resolve()` fails because the DNS cache is stale."
 
@@ -138,7 +140,9 @@ def test_entries_must_cite_what_was_sent_and_may_link_to_it(repo, api):
         {"text": "Use the DNS cache", "kind": "decision"},
         {"text": "Drop the cache", "kind": "decision", "replaces": [old]},
     ]
-    api.answer = lambda request: message(f"Here:\n```json\n{json.dumps(log(*entries))}\n```")
+    api.answer = lambda request: message(
+        f"Here is {{the}} log:\n```json\n{json.dumps(log(*entries))}\n```"
+    )
     repo.run("capture", session(repo), "--writer", "api")
     assert old in prompt(api.requests[0]) and repo.texts() == ["Drop the cache"]
 
@@ -267,7 +271,15 @@ def test_ctrl_c_keeps_what_is_finished(repo, api):
 
 def test_nothing_is_spent_unless_it_was_chosen(enabled, api):
     enabled.write(".env", "ANTHROPIC_API_KEY=made-up-key")
-    enabled.hook("SessionEnd", **session(enabled).payload())
+    for _ in range(500):
+        os.utime(Transcript(enabled).user("old").path, (1e9, 1e9))
+    live = session(enabled)
+    payload = {"hook_event_name": "Stop", "last_assistant_message": "Done."}
+    for _ in range(200):
+        end.after_turn(Call(payload | {"transcript_path": str(live)}, enabled.project), Answer())
+    assert not jobs.pending(enabled.project)
+    enabled.hook("SessionEnd", **live.payload())
+    enabled.hook("SessionStart")
     enabled.settle()
     session(enabled)
     enabled.run("capture")

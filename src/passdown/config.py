@@ -114,7 +114,8 @@ def log_dir(project: Project) -> str:
     folder = memory_dir(project)
     code = (".py", ".go", ".rs", ".ts", ".tsx", ".js", ".c", ".h", ".cc", ".cpp", ".java", ".rb")
     logs = os.path.join(folder, "log")
-    taken = not os.path.isdir(logs) and any(name.endswith(code) for name in files.names(folder))
+    below = (name for _, _, names in os.walk(folder) for name in names)
+    taken = not os.path.isdir(logs) and any(name.endswith(code) for name in below)
     if taken or os.path.isfile(folder):
         raise PassdownError(
             f"{folder} already holds something else. Name another folder in {PROJECT_FILE}: "

@@ -2,6 +2,7 @@
 
 import os
 
+from passdown import folders
 from passdown.project import Project
 
 
@@ -33,7 +34,8 @@ def tracked(project: Project, path: str) -> bool:
 
 
 def ignored(project: Project, path: str) -> bool:
-    return bool(project.git_dir and run(project.checkout, "check-ignore", "--", path))
+    top = project.checkout if folders.inside(path, project.checkout) else project.root
+    return bool(project.git_dir and run(top, "check-ignore", "--", path))
 
 
 def changed_files(project: Project) -> list[str]:

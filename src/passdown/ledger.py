@@ -44,7 +44,7 @@ class Captured:
     id: str
     transcript: str = ""
     size: int = -1  # of the transcript when it was last read
-    log: str = ""  # the name of its first log
+    log: str = ""  # the name of its latest log
     verdict: int = 0  # a hash of the outcome that we wrote, which shows if the user changed it
     wants_model: int = 0  # a `Due`
     modelled_size: int = -1

@@ -1,6 +1,7 @@
 """Entries that belong to no session: what `note`, `resolve` and `retire` add."""
 
 import os
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -71,6 +72,12 @@ def _add(project: Project, entry: Entry) -> Entry:
         )
     redact = Redactor(config.load(project).redact)
     entry = storable(entry, redact)
+    bases = {} if entry.personal else {project.checkout: "", project.root: ""}
+    for base, short in (bases | {os.path.expanduser("~"): f"~{os.sep}"}).items():
+        place = rf"(?<![\w.]){re.escape(base + os.sep)}(?=\S)"
+        entry.text, entry.detail = (
+            short.join(re.split(place, t)) for t in (entry.text, entry.detail)
+        )
     if not entry.text:
         raise PassdownError("The note is empty, or all of it is private. Give it some text.")
     entry.id = mint(entry.kind, os.urandom(16).hex())

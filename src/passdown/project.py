@@ -96,7 +96,10 @@ class Project:
             return False
         folder = os.path.realpath(folder)
         if os.path.isdir(folder):
-            found = find(folder)
+            try:
+                found = find(folder)
+            except PassdownError:
+                return False
             return found.root == self.root or (
                 not found.git_dir and not found.enabled() and folders.inside(folder, self.root)
             )
@@ -142,6 +145,11 @@ def find(folder: str | os.PathLike[str] = ".") -> Project:
         chain.append(parent)
     for place in chain:
         if git_dir := _git_dir(place):
+            if not os.path.isdir(git_dir):
+                raise PassdownError(
+                    f"The repository of {place} is no longer at {git_dir}. "
+                    "Run `git worktree repair` in its new place."
+                )
             project = Project(place, git_dir)
             project.follow_move()
             return project
@@ -161,4 +169,4 @@ def all_known() -> list[Project]:
         for key in files.names(folders.state("projects"))
     )
     roots = (files.load_state(state).get("root", "") for state in states)
-    return [find(root) for root in roots if os.path.isdir(root)]
+    return [find(root) for root in roots if os.path.isdir(_git_dir(root) or root)]

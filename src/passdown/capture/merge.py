@@ -128,7 +128,8 @@ class Merge:
         if self.log.documents:
             result.log = self.project.relative(self.log.documents[-1].path)
             result.preview = "\n".join(document.text for document in self.log.documents)
-            self.known.log = self.known.log or os.path.basename(self.log.documents[0].path)
+            names = [self.known.log, os.path.basename(self.log.documents[-1].path)]
+            self.known.log = max(names, key=lambda name: (len(name), name))
         if self.log.changed():
             result.status = "updated" if self.existed else "written"
         elif not self.known.log:

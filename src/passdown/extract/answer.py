@@ -1,6 +1,7 @@
 """A model writer's answer: its schema, and the checks that it must pass."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -73,10 +74,9 @@ def _fits(value: object, schema: Json) -> bool:
 
 def read(reply: str, records: Collection[str], known: Mapping[str, Entry]) -> Answer:
     """Parse a reply, bare or in a fence. `records` and `known` are what the request held."""
+    start = re.search(r'\{\s*["}]', reply)
     try:
-        data, _ = json.JSONDecoder(strict=False).raw_decode(
-            reply, max(0, reply.find("{", max(0, _fence(reply))))
-        )
+        data, _ = json.JSONDecoder(strict=False).raw_decode(reply, start.start() if start else 0)
     except (ValueError, RecursionError):
         raise PassdownError("the model's reply is not a whole JSON object") from None
     if not (
@@ -96,10 +96,6 @@ def read(reply: str, records: Collection[str], known: Mapping[str, Entry]) -> An
     evidence = one_line(data.get("evidence") or "")
     outcome = data.get("outcome") if data.get("outcome") in OUTCOMES and evidence else "unknown"
     return Answer(data["summary"], outcome, evidence, items, len(given) - len(items))
-
-
-def _fence(reply: str) -> int:
-    return -1 if reply.lstrip().startswith("{") else reply.find("```")
 
 
 def _is_grounded(item: Json, records: Collection[str], known: Mapping[str, Entry]) -> bool:

@@ -56,10 +56,7 @@ def draft(
         elif event.kind in ("prompt", "reply") and stated.MAY_STATE.search(event.text):
             entries, outcome = stated.read(scrub(event.text))
             for entry in entries:
-                if (
-                    not (echoes.holds(entry.text) and echoes.holds(entry.detail or entry.text))
-                    or entry.links
-                ):
+                if entry.links or not _is_echo(entry, echoes):
                     _keep(said, entry.but(origin="stated", source=event.id), session, scrub)
             if outcome and not event.subagent:
                 (result.outcome, result.evidence), result.outcome_stated = outcome, True
@@ -79,6 +76,12 @@ def draft(
     for entry in kept + rules.entries(kept) + known:
         result.entries.append(finish(entry, session, scrub, result.touched))
     return result
+
+
+def _is_echo(entry: Entry, echoes: Echoes) -> bool:
+    """An agent that recites a note may add an aside, or join its halves with a dash."""
+    parts = re.split(r"\s[—–-]{1,2}\s", re.sub(r" \([^()]*\)\.?$", "", entry.text))
+    return all(map(echoes.holds, filter(None, [*parts, entry.detail])))
 
 
 def finish(entry: Entry, session: str, scrub: Scrubber, touched: list[str]) -> Entry:

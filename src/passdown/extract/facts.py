@@ -18,6 +18,10 @@ _PASSED = re.compile(r"(?m)\b([1-9]\d*) (?:tests? )?pass(?:ed|ing)?\b|^ok\s+\S|^
 _FAILED = re.compile(r"(?m)\b[1-9]\d* (?:tests? )?(?:fail|error)|^(?:--- )?FAIL|^panic:|^Traceback")
 _OFFER = re.compile(r"(?i)want me|would you like|anything else|shall i|should i|let me know")
 _STUCK = re.compile(r"(?i)\b(?:i'm|i am|we're) blocked|can(?:no|')t (?:proceed|continue)")
+_UNFINISHED = re.compile(
+    r"(?i)\b(?:still (?:fail|broken|crash|do(?:es)?n)|(?:could ?n[o']t|unable to) (?:get|fix|find)"
+    r"|not (?:yet )?(?:working|fixed|finished)|work in progress)"
+)
 _SCRATCH = re.compile(
     r"git init|mktemp|(?:cd|-C) [\"']?(?:/tmp/|/var/folders/|\$\w*(?:TMP|TEMP|TEST))"
 )
@@ -32,6 +36,7 @@ class Facts:
         self._commits: dict[str, str] = {}  # by subject, so that an amended commit counts once
         self._summary = Summary(self._sentences)
         self._proof: dict[str, str] = {}  # what held since the last edit
+        self._failing = False  # the last test run did, whatever was edited since
         self._last: Event | None = None
 
     def see(self, event: Event) -> None:
@@ -56,10 +61,10 @@ class Facts:
         ):
             tail = event.text[-3000:]
             if event.failed or _FAILED.search(tail):
-                self._proof = {"failing": ""}
+                self._proof, self._failing = {}, True
             elif passed := list(_PASSED.finditer(tail)):
                 number = next((m[1] for m in reversed(passed) if m[1]), "")
-                self._proof.pop("failing", None)
+                self._failing = False
                 self._proof["tests"] = (
                     "1 test passes" if number == "1" else f"{number} tests pass".strip()
                 )
@@ -93,8 +98,10 @@ class Facts:
             return "blocked", shorten(stuck, 200)
         if closing and closing[-1].endswith(("?", "？")) and not _OFFER.search(closing[-1]):
             return "needs-input", shorten(f"the agent asked: {closing[-1]}", 200)
-        if "failing" in self._proof:
+        if self._failing:
             return "unknown", "the last test run failed"
+        if unfinished := next(filter(_UNFINISHED.search, closing), ""):
+            return "unknown", shorten(unfinished, 200)
         if "uncommitted" in self._proof:
             return "unknown", "the last commit failed"
         if self._proof and (self._edited or self._commits):

@@ -53,6 +53,10 @@ def _labelled(lines: list[str]) -> Iterator[tuple[int, str]]:
 def _is_whole(entry: Entry) -> bool:
     if entry.kind == "context":  # a link to no id is just a sentence that begins "Resolves:"
         return not grammar.labelled(entry.text)
+    if not re.search(r"[^\W\d]", entry.text) or (
+        entry.kind == "decision" and entry.text.endswith("?")
+    ):
+        return False
     return not (entry.kind == "next" and _NARRATION.match(entry.text))
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from importlib.metadata import version
 
-from passdown import config, journal
+from passdown import config, git, journal
 from passdown.errors import PassdownError, describe
 from passdown.guards import rules as guards
 from passdown.index import query, sync
@@ -76,6 +76,13 @@ def _project(project: Project) -> Iterator[Finding]:
     for warning in config.ignored(project):
         yield Finding("settings", "warning", warning, "Remove or correct that setting.")
     folder = config.log_dir(project)
+    private = project.enabled() and project.git_dir and not setup.chosen(project).share
+    if private and not (
+        git.ignored(project, folder) or git.tracked(project, os.path.dirname(folder))
+    ):
+        yield Finding(
+            "logs", "warning", "the logs are meant to be private, but git sees them", _INIT
+        )
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
     if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):

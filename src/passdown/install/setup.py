@@ -12,7 +12,7 @@ from passdown import blocks, config, files, folders, git, process, templates
 from passdown.install import mcp
 from passdown.install.agents import AGENTS, home
 from passdown.install.settings import SettingsFile, hook_command
-from passdown.project import Project, all_known
+from passdown.project import Project, all_known, file_key
 from passdown.recall import publish
 
 SKILL = os.path.join("skills", "log", "SKILL.md")
@@ -85,7 +85,13 @@ def plan(project: Project, options: Options) -> list[Step]:
 
 
 def _is_our_skill(path: str) -> bool:
-    return "Write this session's log for passdown" in files.TextFile(path).text
+    """It stops being ours to replace or remove once the user has edited it."""
+    text = files.TextFile(path).text
+    return text == _signed(text.rpartition("\n<!-- passdown ")[0])
+
+
+def _signed(skill: str) -> str:
+    return f"{skill}\n<!-- passdown {file_key(skill)} -->\n"
 
 
 def _skill_step(project: Project, path: str) -> Step:
@@ -100,7 +106,7 @@ def _skill_step(project: Project, path: str) -> Step:
             f"No /log skill: {project.relative(rival)} already exists and was left alone. {remedy}",
             None,
         )
-    save = partial(files.TextFile(path).save, templates.read("skill/SKILL.md"))
+    save = partial(files.TextFile(path).save, _signed(templates.read("skill/SKILL.md")))
     return f"The /log skill in {project.relative(path)}", save
 
 

@@ -27,7 +27,7 @@ _LABEL = re.compile(
     rf"[*_]{{0,2}}(?P<label>{'|'.join(_KINDS)}|outcome|{_LINKS}){_COLON}\s*", re.IGNORECASE
 )
 _SYMPTOM = re.compile(rf"[*_]{{0,2}}(?:symptom|problem){_COLON}\s*", re.IGNORECASE)
-_TAGS = re.compile(r"(?:\*\*|`)?\[([\w.+#/-]+(?:[, ] ?[\w.+#/-]+){0,19})\](?:\*\*|`)?(?:\s+|$)")
+_TAGS = re.compile(r"(?:\*\*|`)?\[([\w.+#/-]+(?:, ?[\w.+#/-]+){0,19})\](?:\*\*|`)?(?:\s+|$)")
 _FIELD = re.compile(
     rf"(?:(?<!\s)\s*(?:--|[—–―→]|(?<=\s)-)\s*|(?<=[.;])\s+|\n\s*(?:[-*] )?)"
     rf"[*_]{{0,2}}(?P<label>{_DETAILS}|{_LINKS}){_COLON}\s*",

@@ -21,17 +21,18 @@ def untouched(entry: Entry, session: str) -> bool:
 
 class SessionLog:
     def __init__(
-        self, project: Project, session: str, started: datetime, redact: Redactor, first: str
+        self, project: Project, session: str, started: datetime, redact: Redactor, latest: str
     ) -> None:
-        """`first` is the name that its first log was given, if it has had one."""
+        """`latest` is the name of the last file that it was given, if any."""
         self._project, self._session, self._started, self._redact = (
             project,
             session,
             started,
             redact,
         )
+        self._latest = latest
         self._folder = config.log_dir(project)
-        self._stem = first[:17] or started.strftime("%Y-%m-%d.%H%M%S")
+        self._stem = latest[:17] or started.strftime("%Y-%m-%d.%H%M%S")
         paths = (
             os.path.join(self._folder, n)
             for n in files.names(self._folder)
@@ -46,7 +47,7 @@ class SessionLog:
             d
             for d in documents
             if d.log.meta.get("session") == session
-            or (os.path.basename(d.path) == first and not d.log.meta.get("session"))
+            or (os.path.basename(d.path) == latest and not d.log.meta.get("session"))
         )
         self.documents = sorted(own, key=lambda document: (len(document.path), document.path))
         self._saved = {document.path: document.text for document in self.documents}
@@ -67,12 +68,12 @@ class SessionLog:
 
     def _names(self) -> Iterator[str]:
         stem = os.path.join(self._folder, self._stem)
-        if not self.documents:
-            yield f"{stem}.md"
-        stem += f"-{digest(self._session):016x}"[:7]  # no other clone's session picks this suffix
-        if not self.documents:
-            yield f"{stem}.md"
-        yield from (f"{stem}-part{number}.md" for number in count(2))
+        own = stem + f"-{digest(self._session):016x}"[:7]  # no other clone's session picks this
+        if not (self.documents or self._latest):
+            yield from (f"{stem}.md", f"{own}.md")
+        # A name is never used twice: its file may only be away on another branch.
+        used = int(self._latest.removesuffix(".md").partition("-part")[2] or 1)
+        yield from (f"{own}-part{number}.md" for number in count(used + 1))
 
     def changed(self) -> list[Document]:
         return [d for d in self.documents if d.text != self._saved.get(d.path)]
