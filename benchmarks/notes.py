@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from passdown.logs import reader
+from passdown.model import SECTIONS
 from passdown.text import words
 
 KINDS = {
@@ -19,13 +20,18 @@ KINDS = {
     "open_questions": "question",
     "next_steps": "next",
 }
+# Words that say what an entry or a field is, and so are kept as its kind.
+LABELS = words(
+    f"{' '.join(SECTIONS.values())} session log learnings decision rationale symptom fix "
+    "working solution resolution x"
+)
 
 
 def lost_words(path):
     log = reader.read(str(path))
     kept = {w for e in log.entries for w in words(" ".join([e.text, e.detail, e.topic, *e.tags]))}
     body = path.read_text("utf-8").split("\n")[log.meta_lines.stop :]
-    return {w for line in body for w in words(line) if not w.isdigit()} - kept
+    return {w for line in body for w in words(line) if not w.isdigit()} - kept - {*LABELS}
 
 
 def main(data):

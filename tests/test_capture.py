@@ -8,6 +8,8 @@ import pytest
 from conftest import CLI, Repo
 from transcript import GOTCHA, Transcript
 
+from passdown.capture import plain
+
 COMMIT = ("git commit -am WIP", "[main abc1234] WIP")
 
 
@@ -236,3 +238,54 @@ def test_a_log_that_is_away_on_another_branch_keeps_its_name(repo):
 def test_an_error_code_in_brackets_is_no_tag(repo):
     repo.run("capture", Transcript(repo).say("Gotcha: [Errno 13] Permission denied"))
     assert repo.texts() == ["[Errno 13] Permission denied"]
+
+
+def test_an_edit_that_is_saved_during_a_capture_survives(repo, monkeypatch):
+    session = Transcript(repo).say("Decision: one")
+    repo.run("capture", session)
+    log, real = repo.logs()[0], plain.draft
+
+    def slow(*arguments, **options):
+        log.write_text(log.read_text().replace("Decision: one", "Decision: mine"))
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(plain, "draft", slow)
+    repo.run("capture", session.say("Decision: two"))
+    assert repo.texts() == ["two", "mine"]
+
+
+def test_a_new_redact_pattern_doubles_nothing(repo):
+    session = Transcript(repo).say("Decision: use ACME-1")
+    repo.run("capture", session)
+    repo.write(".passdown.toml", "redact = ['ACME-1']")
+    repo.run("capture", session.say("Decision: two"), "--redo")
+    assert repo.texts() == ["two", "use ACME-1"]
+
+
+def test_a_fork_keeps_its_parents_private_text_private(repo):
+    for line in ("Decision: one", "Decision: bill Globex Holdings"):
+        session = Transcript(repo).user("for <private>Globex Holdings</private>", uuid="u1")
+        repo.run("capture", session.say(line))
+    assert sorted(repo.texts()) == ["bill [redacted]", "one"]
+
+
+def test_restating_a_line(repo):
+    old = repo.note("decision", "Use Celery")
+    session = Transcript(repo)
+    for tail in ("Rationale: A", "Rationale: B", "Rationale: A", f"Replaces: [{old}]"):
+        repo.run("capture", session.say(f"Decision: Use arq, not ({old}) -- {tail}"))
+    assert [entry["detail"] for entry in repo.json("list", "--kind", "decision")] == ["A"]
+
+
+def test_a_resumed_sessions_next_step_is_the_latest(repo):
+    monday = Transcript(repo, time="2026-04-13T09:00:00Z").say("Next: monday")
+    Transcript(repo, time="2026-04-14T09:00:00Z").say("Next: tuesday")
+    monday.say("Next: wednesday", timestamp="2026-04-15T09:00:00Z")
+    repo.run("capture")
+    assert repo.texts() == ["wednesday", "monday"]
+
+
+def test_a_stated_outcome_ends_when_the_work_goes_on(repo):
+    session = Transcript(repo).say("Outcome: blocked -- Evidence: no token").user("here it is")
+    repo.run("capture", session.bash(*COMMIT).say("Deployed."))
+    assert 'outcome: "done"' in repo.logs()[0].read_text()

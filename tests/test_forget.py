@@ -65,3 +65,23 @@ def test_a_broken_log_is_refused(repo):
     path = repo.logs()[0]
     path.write_text(text := path.read_text() + ">>>>>>> theirs\n")
     assert "conflict" in repo.run("forget", entry, "--yes", code=1) and path.read_text() == text
+
+
+def test_neither_a_summary_nor_a_repeated_line_reaches_a_model(repo):
+    session = Transcript(repo).edit("a.py").say(LINE).user("again").say(f"So.\n{LINE}").user("go")
+    repo.run("capture", session.edit("b.py").say("I moved the quixotic job to its own queue."))
+    for word in ("zanzibar", "quixotic"):
+        repo.run("forget", repo.json("search", word)[0]["id"], "--yes")
+    sent = repo.run("capture", session, "--writer", "api", "--dry-run")
+    repo.run("capture", session.record("ai-title", aiTitle="Queues"), "--restore")
+    assert gone(repo) and "zanzibar" not in sent and "quixot" not in sent
+
+
+def test_only_that_entry_goes(repo):
+    for name in ("api", "web"):
+        repo.write(f"memory/{name}/gotchas.md", f"# Gotchas\n## Timeouts\nThe {name} side.\n")
+    repo.run("capture", Transcript(repo).edit("first.py"))
+    for word in ("web", "first.py"):
+        repo.run("forget", repo.json("search", word)[0]["id"], "--yes")
+    repo.run("capture", Transcript(repo).edit("second.py"))
+    assert repo.texts() == ["Timeouts"] and repo.json("search", "second.py")

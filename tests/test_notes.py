@@ -46,6 +46,12 @@ FORMS = [
     ),
     ("gotchas.md", "# Gotchas\n## Entry template\n```\n## Title\n```\n", ""),
     ("a.md", "# CI fails\n## Symptom\nx\n## Root cause\ny\n## Working solution\nz\n", "g"),
+    (
+        "gotchas.md",
+        "**Table of contents**\n\n- [Slow](#slow)\n\n## Slow\nIt is:\n- a\n- b\n\nSo.\n",
+        "g",
+    ),
+    ("decisions.md", "# Decisions\nFormat:\n- Date\n- Decision:\n- Rationale\n", ""),
     ("0007.md", "# Use arq\n## Status\nAccepted\n## Context\nx\n## Decision\ny\n", "d"),
 ]
 

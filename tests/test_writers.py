@@ -396,3 +396,28 @@ def test_from_the_real_clients_session_end(repo, writer):
         == len(list(Path(os.environ["CLAUDE_CONFIG_DIR"]).glob("projects/*/*.jsonl")))
         == 1
     )
+
+
+def test_a_tracked_logs_guesses_end_by_a_link(repo, api):
+    made = session(repo)
+    repo.run("capture", made)
+    repo.commit()
+    repo.run("capture", made.edit("b.py"))
+    repo.run("capture", made, "--writer", "api")
+    assert " M " not in repo.git("status", "--short")
+    assert repo.texts("--kind", "gotcha") == ["the model's gotcha"]
+    assert [e["text"] for e in repo.json("list", "--kind", "summary")] == ["The model's summary."]
+
+
+def test_a_retired_guess_and_a_link_added_by_hand_hold(repo, api):
+    made, old = session(repo), repo.note("gotcha", "old")
+    repo.run("capture", made)
+    repo.run("retire", repo.json("search", "DNS", "--kind", "gotcha")[0]["id"])
+    api.answer = lambda r: message(
+        json.dumps(log({"text": "`resolve()` fails on a stale cache"}, {}))
+    )
+    repo.run("capture", made, "--writer", "api")
+    path = repo.logs()[0]
+    path.write_text(path.read_text().replace("'s gotcha", f"'s gotcha -- Replaces: {old}"))
+    repo.run("capture", made, "--writer", "api", "--redo")
+    assert repo.texts("--kind", "gotcha") == ["the model's gotcha"]

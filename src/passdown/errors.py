@@ -5,6 +5,10 @@ class PassdownError(Exception):
     """An expected failure. Its message is one line that names the cause and the remedy."""
 
 
+class ChangedMeanwhile(PassdownError):
+    """Someone saved a log between our reading and our writing it."""
+
+
 class WriterUnavailable(PassdownError):
     """The model writer cannot work for any session, so there is no use in trying the next."""
 

@@ -78,6 +78,7 @@ class Ledger:
                     event.fresh = False
                     owner = execute("SELECT session FROM records WHERE key = ?", (key,))
                     if owner.fetchone()[0] != me:
+                        event.inherited = event.kind in ("prompt", "answer")
                         event.kind = "injected"  # a fork knows it, but did not say it
             yield event
 
@@ -95,7 +96,8 @@ class Ledger:
         self._db.execute("DELETE FROM written WHERE session = ? AND id = ?", (session, entry_id))
 
     def forget(self, entry: Entry) -> None:
-        keys = [fingerprint(entry)] + ([digest(entry.source)] if entry.source else [])
+        has_record = entry.source and (entry.origin != "facts" or entry.kind == "summary")
+        keys = [fingerprint(entry)] + ([digest(entry.source)] if has_record else [])
         self._db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(keys))
 
     def forgotten(self) -> set[int]:

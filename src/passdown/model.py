@@ -110,7 +110,9 @@ def mint(kind: str, *parts: str) -> str:
 
 def captured_id(entry: Entry, session: str) -> str:
     """A captured entry's id hashes its content, so a mismatch shows that someone edited it."""
-    return mint(entry.kind, session, entry.text, entry.detail, *entry.tags)
+    # Capture itself links a summary or a list of files to the one before it.
+    links = [] if entry.kind == "summary" or entry.origin == "facts" else entry.links
+    return mint(entry.kind, session, entry.text, entry.detail, *entry.tags, *map(" ".join, links))
 
 
 def fingerprint(entry: Entry) -> int:

@@ -9,9 +9,9 @@ from passdown.text import clean
 MASK = "[redacted]"
 
 _NAME = (
-    r"(?i:pass(?:word|wd|phrase)|[_.-]p(?:ass|wd)|secret|token|credentials?"
+    r"(?i:pass(?:word|wd|phrase)|[_.-]p(?:ass|wd)|secret|token|credentials?|api key"
     r"|(?:api|access|account|private|secret|signing|encryption|master|auth|client)[_-]?key"
-    r"(?:[_-](?:base|data))?)|\bPASS|\bPwd|\"auth\b|IDENTIFIED BY"
+    r"(?:[_-](?:base|data))?)|\bPASS(?==)|\bPwd|\"auth\b|IDENTIFIED BY"
 )
 _QUOTED = r"\\?\"[^\"\n]{3,500}\"|'[^'\n]{3,500}'|`[^`\n]{3,500}`"
 _NO_VALUE = (

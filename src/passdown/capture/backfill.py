@@ -7,7 +7,8 @@ from collections.abc import Callable
 from graphlib import TopologicalSorter
 
 from passdown import config, files, journal, ledger, writers
-from passdown.capture.commission import Commission, deliver
+from passdown.capture.commission import Commission
+from passdown.capture.delivery import deliver
 from passdown.capture.merge import Result
 from passdown.errors import PassdownError, WriterUnavailable, describe
 from passdown.extract import answer

@@ -1,26 +1,23 @@
-"""One session's job for a model writer: what is sent, and what becomes of the answer."""
+"""One session's job for a model writer: what is sent, in how many parts."""
 
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
-from passdown import config, files, ledger, templates
+from passdown import config, ledger, templates
 from passdown.capture import plain
-from passdown.capture.merge import Merge, Result
+from passdown.capture.merge import Merge
 from passdown.errors import PassdownError
 from passdown.extract import answer, digest
-from passdown.extract.draft import Draft, draft, finish
+from passdown.extract.draft import Draft, draft
 from passdown.extract.scrub import Scrubber
 from passdown.index import query, sync
-from passdown.ledger import Due
-from passdown.logs import dates
 from passdown.logs.session import untouched
-from passdown.model import Entry, fingerprint
+from passdown.model import Entry
 from passdown.project import Project
 from passdown.recall import wording
 from passdown.recall.search import search
-from passdown.text import one_line, shorten, words
+from passdown.text import words
 from passdown.transcripts.formats import open_session
 from passdown.transcripts.session import Session
 
@@ -88,7 +85,7 @@ def prepare(
         return None
     job = Commission(project, session, merge.scrub, made, size, len(notes.records), redo, afresh)
     own = merge.log.entries() or made.entries
-    staying = [entry for entry in own if entry.origin != "facts" and not _gives_way(entry, job)]
+    staying = [entry for entry in own if entry.origin != "facts" and not gives_way(entry, job)]
     related = sync.read(project, lambda db: _related(db, records, session))
     cap = config.load(project).max_input_tokens
     room = min(_KNOWN_BYTES, cap // 2)
@@ -110,7 +107,7 @@ def _fit(job: Commission, records: list[digest.Record], cap: int) -> None:
     raise PassdownError(f"`max_input_tokens` is {cap:,}, too few for any request. Raise it")
 
 
-def _gives_way(entry: Entry, job: Commission) -> bool:
+def gives_way(entry: Entry, job: Commission) -> bool:
     replaceable = entry.origin == "rules" or (job.afresh and entry.origin == "model")
     return replaceable and untouched(entry, job.session.id)
 
@@ -122,64 +119,3 @@ def _related(db: sqlite3.Connection, records: list[digest.Record], session: Sess
     waiting = query.listed(db, query.Filter(kinds=["question", "next"]), 10)
     hits = search(db, subject, query.Filter(kinds=["decision", "gotcha", "question", "next"]), 30)
     return [e for e in hits + waiting if e.confirmed and not e.personal and e.session != session.id]
-
-
-def deliver(job: Commission, given: answer.Answer, writer: str) -> Result:
-    """Put the model's entries in the place of the guesses that the user has not touched."""
-    with ledger.opened(job.project) as book:
-        merge = Merge(job.project, book, job.session, redo=job.redo)
-        if merge.existed:
-            merge.scrub = job.scrub
-            _write(merge, job, given, writer)
-        known = merge.known
-        known.modelled_size, known.modelled_records, known.model_failures = job.size, job.records, 0
-        if known.size == job.size:
-            known.wants_model = Due.NEVER
-        return merge.finish()
-
-
-def _write(merge: Merge, job: Commission, given: answer.Answer, writer: str) -> None:
-    sources = {record.name: record.source for part in job.parts for record in part}
-    # What the user deleted or rewrote must not come back in the model's words.
-    handled = {(kind, source) for kind, source, _ in merge.deleted().values() if source}
-    edited = (
-        e
-        for e in merge.log.entries()
-        if e.origin in ("rules", "model") and not untouched(e, job.session.id)
-    )
-    handled |= {(entry.kind, entry.source) for entry in edited}
-    said = set(map(fingerprint, job.known.values()))
-    summary = Entry(
-        kind="summary", text=shorten(one_line(job.scrub(given.summary)), 1200), origin="model"
-    )
-    entries = [summary]
-    for item in given.items:
-        cited = [sources[name] for name in item["records"]]
-        entry = answer.entry(item, cited[-1], job.known, job.scrub)
-        entry.links = [link for link in entry.links if _may_link(job, job.known[link[1]])]
-        if fingerprint(entry) not in said and not any(
-            (entry.kind, source) in handled for source in cited
-        ):
-            said.add(fingerprint(entry))
-            entries.append(entry)
-    kept = merge.withdraw([entry for entry in merge.log.entries() if _gives_way(entry, job)])
-    summary.links = [("replaces", entry.id) for entry in kept if entry.kind != "summary"]
-    finished = (finish(entry, job.session.id, job.scrub, job.draft.touched) for entry in entries)
-    merge.add(entry for entry in finished if entry.text)
-    if not job.draft.outcome_stated:
-        merge.conclude(given.outcome, shorten(job.scrub(given.evidence), 300))
-    for document in merge.log.changed():
-        note = (
-            f"; {job.left_out:,} bytes of the digest were over the token cap"
-            if job.left_out
-            else ""
-        )
-        document.set_meta("writer", writer + note)
-
-
-def _may_link(job: Commission, target: Entry) -> bool:
-    """A back-filled session must not overrule what was said after it."""
-    ended = datetime.fromtimestamp(files.modified(job.session.path), UTC)
-    began = job.session.started or ended
-    horizon = began if target.session else ended
-    return target.session == job.session.id or target.started <= dates.sortable(horizon)

@@ -1,15 +1,18 @@
 """The model-free capture: a transcript becomes a log, and a grown transcript adds to it."""
 
 import os
+from datetime import timedelta
 
 from passdown import files, ledger
 from passdown.capture.merge import Merge, Result
-from passdown.errors import PassdownError
+from passdown.errors import ChangedMeanwhile, PassdownError
 from passdown.extract.draft import Draft, draft
 from passdown.ledger import Captured, Due
+from passdown.logs import dates
 from passdown.project import Project
 from passdown.transcripts import find
 from passdown.transcripts.formats import open_session
+from passdown.transcripts.records import moment
 from passdown.transcripts.session import Session
 
 
@@ -23,7 +26,15 @@ def capture(
     due: Due = Due.NEVER,
 ) -> Result:
     """Write or extend a transcript's model-free log."""
-    path = os.path.abspath(path)
+    try:
+        return _capture(project, os.path.abspath(path), redo, restore, dry_run, due)
+    except ChangedMeanwhile:
+        return _capture(project, os.path.abspath(path), redo, restore, dry_run, due)
+
+
+def _capture(
+    project: Project, path: str, redo: bool, restore: bool, dry_run: bool, due: Due
+) -> Result:
     with ledger.opened(project, commit=not dry_run) as book:
         size = size_of(path)
         session = open_session(path)
@@ -43,7 +54,7 @@ def capture(
                 again=restore or (redo and known.modelled_size < 0),
             )
             if made.worth_a_log and not _adopted(merge):
-                _merge_draft(merge, made)
+                _merge_draft(merge, made, restore)
             if known.wants_model == Due.NOW and merge.log.changed():
                 known.wants_model = Due.WHEN_IDLE  # it was resumed
             known.size, known.transcript = size, path
@@ -52,7 +63,17 @@ def capture(
         return merge.finish(dry_run=dry_run)
 
 
-def _merge_draft(merge: Merge, made: Draft) -> None:
+def _merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
+    if not restore:  # under a new `redact` pattern, an old line would look like a new one
+        done = made.read_before & {
+            source for _, source, _ in merge.book.written(merge.session.id).values()
+        }
+        made.entries = [e for e in made.entries if e.origin != "stated" or e.source not in done]
+    for entry in made.entries:  # one that was said long after the start is ordered by its own time
+        said, began = moment(entry.noted), merge.session.started
+        entry.noted = (
+            dates.sortable(said) if said and began and said - began > timedelta(hours=1) else ""
+        )
     if merge.redo:  # a guess from a record whose earlier guess was edited or deleted stays out
         handled = {source for _, source, _ in merge.deleted().values()}
         handled |= {entry.source for entry in merge.log.entries()}

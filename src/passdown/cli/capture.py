@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from passdown import config, ledger, writers
+from passdown import config, files, ledger, writers
 from passdown.capture import commission, plain
 from passdown.capture.backfill import Backfill
 from passdown.capture.merge import Result
@@ -104,6 +104,13 @@ def _commissions(
     return list(jobs.values())
 
 
+def _preview(jobs: list[commission.Commission], results: list[Result]) -> None:
+    sent = {job.session.id: [job.system(), *map(job.prompt, range(len(job.parts)))] for job in jobs}
+    for result in results:
+        result.preview = "\n".join(sent.get(result.session, ()))
+        result.status = result.status if result.preview or result.error else "unchanged"
+
+
 def _consent(project: Project, writer: str, jobs: list[commission.Commission], yes: bool) -> None:
     calls = count(sum(job.calls() for job in jobs), "call")
     size = (
@@ -191,19 +198,17 @@ def capture(
     results = capture_all(project, paths, redo=redo, restore=restore, dry_run=dry_run, due=due)
     # A named session is written anew. A back-fill passes over those that a model has written.
     afresh = redo and bool(transcripts)
-    jobs = _commissions(project, results, redo=redo, afresh=afresh) if with_model else []
-    if with_model and dry_run:
-        sent = {job.session.id: job for job in jobs}
-        for result in results:
-            job = sent.get(result.session)
-            result.preview = (
-                "\n".join([job.system(), *map(job.prompt, range(len(job.parts)))]) if job else ""
-            )
-            result.status = result.status if job or result.error else "unchanged"
-    elif jobs:
-        if not transcripts:
-            _consent(project, writer, jobs, yes)
-        whole = _with_model(project, writer, jobs, results, at_once)
+    if with_model:
+        with files.lock(
+            project.state("writer.lock")
+        ):  # or the worker might pay for the same session
+            jobs = _commissions(project, results, redo=redo, afresh=afresh)
+            if dry_run:
+                _preview(jobs, results)
+            elif jobs:
+                if not transcripts:
+                    _consent(project, writer, jobs, yes)
+                whole = _with_model(project, writer, jobs, results, at_once)
     report(results, use_json, dry_run)
     if not whole:
         raise PassdownError(

@@ -50,7 +50,6 @@ class Answer:
     outcome: str
     evidence: str
     items: list[Json]  # as the schema has them, each citing only what was in the request
-    dropped: int = 0
 
     def as_json(self) -> str:
         fields = {"summary": self.summary, "outcome": self.outcome, "evidence": self.evidence}
@@ -95,7 +94,7 @@ def read(reply: str, records: Collection[str], known: Mapping[str, Entry]) -> An
     items = [item for item in given if _is_grounded(item, records, known)][:_MOST_ENTRIES]
     evidence = one_line(data.get("evidence") or "")
     outcome = data.get("outcome") if data.get("outcome") in OUTCOMES and evidence else "unknown"
-    return Answer(data["summary"], outcome, evidence, items, len(given) - len(items))
+    return Answer(data["summary"], outcome, evidence, items)
 
 
 def _is_grounded(item: Json, records: Collection[str], known: Mapping[str, Entry]) -> bool:

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from passdown.extract import cues
-from passdown.extract.draft import is_echo_source
+from passdown.extract.draft import is_echo_source, is_forgotten
 from passdown.extract.prose import without_memory
 from passdown.extract.scrub import Scrubber
-from passdown.model import digest
 from passdown.text import one_line, shorten
 from passdown.transcripts.session import Event
 
@@ -45,14 +44,14 @@ class Digest:
         """Pass events on, and note each once its reader has learnt what is private in it."""
         for event in events:
             yield event
-            if event.subagent or is_echo_source(event):
+            if event.subagent or (is_echo_source(event) and not event.failed):
                 continue
             role, text = self._word(event)
             # Some sessions replay a long stretch under new ids. A short "yes" may well recur.
             key = hash((role, text, event.id if len(text) < 40 and role in _ROLES.values() else ""))
             if text and key not in self._seen:
                 self._seen.add(key)
-                text = "(forgotten)" if digest(event.id) in self._forgotten else text
+                text = "(forgotten)" if is_forgotten(event, self._scrub, self._forgotten) else text
                 text = re.sub(r"(?m)^\[(?=r\d+\])|<(?=/?(?:session|known)>)", r"\g<0> ", text)
                 self.records.append(Record(f"r{len(self.records) + 1}", event.id, role, text))
 

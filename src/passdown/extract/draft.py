@@ -10,11 +10,11 @@ from passdown.extract.prose import Echoes
 from passdown.extract.rules import Rules
 from passdown.extract.scrub import Scrubber
 from passdown.logs.document import storable
-from passdown.model import Entry, captured_id, digest
+from passdown.model import Entry, captured_id, digest, fingerprint
 from passdown.text import gist
 from passdown.transcripts.session import Event
 
-_READS_MEMORY = re.compile(r"passdown|memory|(?:CLAUDE|AGENTS|GEMINI|FUTURE)\.md")
+_READS_MEMORY = re.compile(r"passdown[ _]|memory/|(?:CLAUDE|AGENTS|GEMINI|FUTURE)\.md")
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Draft:
     evidence: str = ""
     outcome_stated: bool = False
     touched: list[str] = field(default_factory=list)
+    read_before: set[str] = field(default_factory=set)  # records whose stated lines are no news
     worth_a_log: bool = False
 
 
@@ -31,6 +32,15 @@ def is_echo_source(event: Event) -> bool:
     """Whether an event may hold stored entries coming back."""
     looked = event.kind in ("command", "tool") and _READS_MEMORY.search(event.target)
     return event.kind == "injected" or event.denied or bool(looked)
+
+
+def is_forgotten(event: Event, scrub: Scrubber, forgotten: Set[int]) -> bool:
+    """Whether a forgotten entry came from this record, or is stated again in it."""
+    if not forgotten or digest(event.id) in forgotten:
+        return bool(forgotten)
+    may_state = event.kind in ("prompt", "reply") and stated.MAY_STATE.search(event.text)
+    entries = stated.read(scrub(event.text))[0] if may_state else []
+    return any(fingerprint(entry) in forgotten for entry in entries)
 
 
 def draft(
@@ -45,9 +55,11 @@ def draft(
     echoes, result = Echoes(), Draft()
     facts, rules = Facts(scrub, echoes), Rules(scrub, echoes)
     said: dict[tuple[str, str], Entry] = {}
+    later_turn = False  # than the one that stated an outcome
     for event in events:
-        event.fresh |= again
-        if event.kind in ("prompt", "answer"):
+        was_read, event.fresh = not event.fresh, event.fresh or again
+        later_turn |= event.kind == "prompt"
+        if event.kind in ("prompt", "answer") or event.inherited:
             scrub.redact.learn(event.text)
         if is_echo_source(event):
             # A compaction summary retells this session, so the agent may well state it later.
@@ -57,12 +69,22 @@ def draft(
             entries, outcome = stated.read(scrub(event.text))
             for entry in entries:
                 if entry.links or not _is_echo(entry, echoes):
-                    _keep(said, entry.but(origin="stated", source=event.id), session, scrub)
+                    _keep(
+                        said,
+                        entry.but(origin="stated", source=event.id, noted=event.time),
+                        session,
+                        scrub,
+                    )
+            if entries and was_read:
+                result.read_before.add(event.id)
             if outcome and not event.subagent:
+                later_turn = False
                 (result.outcome, result.evidence), result.outcome_stated = outcome, True
-        elif event.kind == "edit" and not event.subagent:
+        elif not event.subagent and (
+            event.kind == "edit" or (event.kind == "command" and later_turn)
+        ):
             result.outcome_stated = False  # the work went on
-        if forgotten and digest(event.id) in forgotten:
+        if is_forgotten(event, scrub, forgotten):
             echoes.hear(event.text)  # which keeps its words out of the summary and the guesses
         facts.see(event)
         rules.see(event)
@@ -99,8 +121,10 @@ def _keep(said: dict[tuple[str, str], Entry], entry: Entry, session: str, scrub:
     key = (entry.kind, "" if entry.kind == "summary" else gist(entry.text))
     earlier = said.get(key)
     if earlier and entry.kind != "summary":
-        if not entry.detail or gist(entry.detail) == gist(earlier.detail):
+        same_detail = not entry.detail or gist(entry.detail) == gist(earlier.detail)
+        if same_detail and set(entry.links) <= set(earlier.links):
             return
+        entry.detail = entry.detail or earlier.detail
         name = captured_id(storable(earlier, scrub.redact), session)
         said[entry.kind, name] = earlier
         entry.links.append(("replaces", name))

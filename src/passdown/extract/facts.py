@@ -119,7 +119,15 @@ class Facts:
         changed = f"changed {count(len(files), 'file')}" if files else "edited no project file"
         summary = self._summary.text(list(made))
         summary = summary or f"The agent made {count(self.calls, 'tool call')} and {changed}."
-        found = [Entry(kind="summary", text=summary, confirmed=False, origin="facts")]
+        found = [
+            Entry(
+                kind="summary",
+                text=summary,
+                confirmed=False,
+                origin="facts",
+                source=self._summary.source,
+            )
+        ]
         if files:
             more = f" and {len(files) - 12} more" if len(files) > 12 else ""
             names = ", ".join(f"`{name}`" for name in files[:12])

@@ -10,7 +10,7 @@ from passdown.text import gist
 BULLET = re.compile(r"\s*(?:[-*+•] +|\d+[.)] +)?")
 _FENCE = re.compile(r"\s*(?:[-*+] +)?(```+|~~~+)(?!.*`)")
 _FRAME = re.compile(r"<(passdown[\w-]*|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
-_CITED_ID = re.compile(rf"(?:<!--\s*|[\[(]){grammar.ID}\b")
+_CITED_ID = re.compile(rf"<!--\s*{grammar.ID}|{grammar.ID}(?:,| \w+) \d{{4}}-\d\d-\d\d")
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|vs\.|.)+?(?:[.!?][*\"')]*(?=\s|$)|[。！？]|$)")
 _ECHO_CHARACTERS = 2_000_000
 

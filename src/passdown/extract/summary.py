@@ -24,32 +24,38 @@ _REPORTS = 30
 class Summary:
     def __init__(self, sentences: Callable[[str], list[str]]) -> None:
         self._sentences = sentences
-        self._title = self._recap = self._reply = ""
-        self._reports: list[tuple[str, int]] = []  # each turn's closing reply, and its edits
+        self.source = ""  # the record that the text quotes
+        self._title = ""
+        self._recap: Event | None = None
+        self._reply: Event | None = None
+        self._reports: list[tuple[Event, int]] = []  # each turn's closing reply, and its edits
         self._edits = 0
 
     def see(self, event: Event) -> None:
         if event.kind == "title":
             self._title = event.text
         elif event.kind == "recap":
-            self._recap = event.text
+            self._recap = event
         elif event.kind == "edit":
-            self._edits, self._recap, self._reply = self._edits + 1, "", ""
+            self._edits, self._recap, self._reply = self._edits + 1, None, None
         elif event.kind == "reply" and not event.subagent:
-            self._reply = event.text
+            self._reply = event
         elif event.kind == "prompt":
             self._close_turn()
 
     def _close_turn(self) -> None:
-        if 0 < len(self._reply) < 50_000:
+        if self._reply and len(self._reply.text) < 50_000:
             self._reports = [*self._reports[-_REPORTS:], (self._reply, self._edits)]
-        self._reply, self._edits = "", 0
+        self._reply, self._edits = None, 0
 
     def text(self, commits: list[str]) -> str:
         """Nothing, if the session said nothing that can stand as its summary."""
         self._close_turn()
         title = " ".join(self._sentences(self._title)).rstrip(".")
-        body = self._sentences(self._recap)[:2] or self._report(titled=bool(title or commits))
+        if self._recap and (body := self._sentences(self._recap.text)[:2]):
+            self.source = self._recap.id
+        else:
+            body = self._report(titled=bool(title or commits))
         body = [sentence for sentence in body if not (commits and _UNCOMMITTED.search(sentence))]
         if not title and commits and len(" ".join(body)) < 60:
             title = "Committed: " + "; ".join(commits[-3:]).rstrip(".")
@@ -60,7 +66,7 @@ class Summary:
         best, best_score = [], 0.0
         for number, (reply, edits) in enumerate(self._reports):
             kept: list[str] = []
-            for sentence in self._sentences(reply)[:8]:
+            for sentence in self._sentences(reply.text)[:8]:
                 sentence = _FILLER.sub("", sentence)
                 whole = sentence.endswith((".", "!", "。")) and len(sentence) > 15
                 alone = bool(kept) or not _LEANS_BACK.match(sentence)
@@ -73,5 +79,5 @@ class Summary:
             score = min(len(text), 150) / 150 + 2 * worked + min(edits, 5) / 3
             score += number / len(self._reports) / 2
             if text and (worked or edits or not titled) and score > best_score:
-                best, best_score = kept, score
+                best, best_score, self.source = kept, score, reply.id
         return best

@@ -25,10 +25,11 @@ def settle(db: sqlite3.Connection) -> None:
 def _lapse_next_steps(db: sqlite3.Connection) -> None:
     db.execute(
         """UPDATE entries SET status = 'replaced' FROM (
-            SELECT author AS who, branch AS place, max(started) AS latest FROM entries
+            SELECT author AS who, branch AS place, max(started) AS latest, session AS its
+            FROM entries
             WHERE kind = 'next' AND session IS NOT NULL AND confirmed GROUP BY author, branch
         ) WHERE kind = 'next' AND session IS NOT NULL AND NOT pinned
-            AND author = who AND branch = place AND started < latest"""
+            AND author = who AND branch = place AND started < latest AND session != its"""
     )
 
 

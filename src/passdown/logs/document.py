@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from passdown import templates
-from passdown.errors import PassdownError
+from passdown.errors import ChangedMeanwhile, PassdownError
 from passdown.files import TextFile
 from passdown.logs import line as grammar
 from passdown.logs import reader
@@ -128,4 +128,6 @@ class Document:
     def save(self) -> None:
         if os.path.islink(self.path):
             raise PassdownError(f"{self.path} is a link, which is never followed. Replace it.")
+        if TextFile(self.path).text != self._file.text:
+            raise ChangedMeanwhile(f"{self.path} was changed just now, and left alone. Try again.")
         self._file.save(self.text)

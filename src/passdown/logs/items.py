@@ -35,7 +35,9 @@ def entries(section: Section, kind: str, *, top: bool = True) -> Iterator[Entry]
         return
     found = _blocks(section, kind, intro=top and not _is_plain_name(section.title))
     for child in section.children:
-        alone = section.level == 0 and (child.level == 1 or len(section.children) == 1)
+        alone = section.level == 0 and (
+            child.level == 1 or (len(titles) == 1 and not section.blocks)
+        )
         found += entries(child, "" if kind == "summary" else kind, top=alone)
     heads = "" if is_bare_heading(section.title) else section.title
     if heads and not (found or named):
@@ -92,6 +94,7 @@ def _is_one_item(section: Section, named: str, top: bool) -> bool:
     first = section.blocks[0]
     listed = any(block.form in ("item", "row") for block in section.blocks)
     leads_in = first.text.rstrip().endswith(":") and len(first.text) < 80
+    leads_in &= section.blocks[-1].form != "paragraph"  # prose after a list makes it one story
     bold = sum(block.text.startswith("**") for block in section.blocks) > 1
     return not (section.children or bold or (listed and (first.form != "paragraph" or leads_in)))
 
@@ -150,13 +153,15 @@ def _blocks(section: Section, kind: str, intro: bool) -> list[Entry]:
             continues = not (ours or stated) and (
                 plain or (answers and kind in ("decision", "gotcha"))
             )
+        if open_entry and block.form == "paragraph" and not (bold or ours or stated):
+            continues |= bool(re.fullmatch(r"\*\*[^*]+\*\*", open_entry.text))  # a title's body
         if continues and open_entry:
             _extend(open_entry, text, block)
             continue
         is_item = (
             block.form in ("item", "row") or ours or (bold and not text.endswith((":", ":**")))
         )
-        empty = not ours and _NOTHING.match(text)
+        empty = not ours and (_NOTHING.match(text) or _is_furniture(text))
         own_kind = kind if (is_item or kind == "summary" or not (listed or intro)) else ""
         if empty and len(text) < 25:
             continue
@@ -172,6 +177,12 @@ def _blocks(section: Section, kind: str, intro: bool) -> list[Entry]:
         entry.line, entry.last_line = block.line, block.last_line
         found.append(open_entry := entry)
     return found
+
+
+def _is_furniture(text: str) -> bool:
+    """A line of a table of contents, or a template's field with nothing filled in."""
+    contents = re.match(r"(?i)\[[^\]]+\]\(#|\W*(?:table of )?contents\W*$", text)
+    return bool(contents) or (len(text) < 30 and is_field(text))
 
 
 def _extend(entry: Entry, text: str, block: Block) -> None:

@@ -140,7 +140,7 @@ def _complete(log: Log, name: str, lines: list[str], modified: datetime) -> None
     # One file may hold several sessions, each under a dated heading.
     top = [*log.outline.children, *(s for top in log.outline.children for s in top.children)]
     dated = [(s, day) for s in top if "started" not in meta and (day := dates.find(s.title))]
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: Counter[tuple[str, str, str]] = Counter()
     for entry in log.entries:
         around = (day for s, day in reversed(dated) if s.line <= entry.line <= s.last_line)
         moment = next(around, start)
@@ -149,7 +149,7 @@ def _complete(log: Log, name: str, lines: list[str], modified: datetime) -> None
         entry.session, entry.author = meta.get("session") or None, meta.get("author", "")
         entry.branch = entry.branch or meta.get("branch", "")
         if not entry.id:
-            seen[entry.kind, entry.text] += 1
-            entry.id = mint(entry.kind, name, entry.text, str(seen[entry.kind, entry.text]))
+            seen[said := (entry.kind, entry.text, entry.detail)] += 1
+            entry.id = mint(*said, name, str(seen[said]))
             cited = _CITED.findall(f"{entry.text} {entry.detail}")
             entry.files = list(dict.fromkeys(path + symbol for path, symbol in cited))

@@ -16,7 +16,7 @@ def untouched(entry: Entry, session: str) -> bool:
     """Whether a captured entry stands as we wrote it."""
     guessed = entry.origin == "rules" or (entry.origin == "facts" and entry.kind == "summary")
     as_written = entry.id == captured_id(entry, session) and entry.confirmed != guessed
-    return as_written and not entry.pinned and not (guessed and entry.links)
+    return as_written and not entry.pinned
 
 
 class SessionLog:

@@ -122,7 +122,7 @@ class _Reader:
                 self.session.branch = branch
             name = string(record, "uuid") or f"{self.session.id}:{number}"
             for event in self._events(record, name):
-                event.subagent = side
+                event.subagent, event.time = side, string(record, "timestamp")
                 if not (side and event.kind == "prompt"):  # a subagent's prompt is not the user's
                     yield event
         for call in self.calls.values():

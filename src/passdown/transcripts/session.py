@@ -28,6 +28,8 @@ class Event:
     failed: bool = False
     denied: bool = False  # the user or a hook stopped the call, so it says nothing of the code
     subagent: bool = False
+    time: str = ""  # ISO 8601, where the reader knows it
+    inherited: bool = False  # a fork's copy of its parent's prompt
     fresh: bool = True  # false if an earlier capture has read it
 
 

@@ -36,7 +36,9 @@ _SIGNED_OUT = (
     "authenticat",
     "invalid api key",
     "credit balance",
-    "limit",
+    "usage limit",
+    "rate limit",
+    "hit your",
 )
 _MAX_OUTPUT = 2_000_000
 
