@@ -118,3 +118,10 @@ def test_a_block_without_its_end_is_refused(repo):
     file = repo.write("CLAUDE.md", text := "<!-- passdown:overlay:start -->\nmy own words\n")
     assert "end marker" in repo.run("context", "--write", "CLAUDE.md", code=1)
     assert file.read_text() == text
+
+
+def test_an_empty_session_does_not_hide_the_last_real_one(repo):
+    Transcript(repo).edit("a.py").say("I moved the queue to arq today.")
+    Transcript(repo, time="2026-05-01T10:00:00Z").bash("ls").say("There.")
+    repo.run("capture")
+    assert "moved the queue" in repo.run("context")

@@ -22,7 +22,7 @@ _COPIES = "Git history and the agent's transcript keep their own copies."
 @click.argument("entry_id", metavar="ID")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def forget(entry_id: str, yes: bool) -> None:
-    """Erase an entry from the logs and every other file of passdown's, for good.
+    """Erase an entry for good. It leaves the logs and every other file of passdown's.
 
     \b
     Example: passdown forget g-7k2
@@ -48,7 +48,7 @@ def forget(entry_id: str, yes: bool) -> None:
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
 @output.json_option
 def import_(paths: tuple[str, ...], use_json: bool) -> None:
-    """Copy markdown notes into memory; with no path, Claude Code's own memory of this project.
+    """Copy markdown notes into memory. With no path, Claude Code's own memory of this project.
 
     \b
     Example: passdown import docs/gotchas.md
@@ -74,7 +74,7 @@ def import_(paths: tuple[str, ...], use_json: bool) -> None:
 @click.command()
 @output.json_option
 def future(use_json: bool) -> None:
-    """Keep the open questions and next steps in a marked block of FUTURE.md.
+    """Keep open questions and next steps in a block of FUTURE.md.
 
     \b
     Example: passdown future

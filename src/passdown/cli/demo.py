@@ -20,7 +20,7 @@ def _heading(text: str) -> None:
 
 @click.command()
 def demo() -> None:
-    """Run a sample session through the real pipeline, in a temporary folder.
+    """Show the real pipeline on a sample session. It runs in a temporary folder.
 
     \b
     Example: passdown demo

@@ -10,7 +10,7 @@ from passdown.project import find
 
 @click.command()
 def mcp() -> None:
-    """Serve search, show and remember to an agent, over MCP on stdio.
+    """Serve search, show and remember over MCP, on stdio.
 
     \b
     Example: claude mcp add passdown -- passdown mcp

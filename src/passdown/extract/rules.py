@@ -117,7 +117,10 @@ class Rules:
             entry = guess.entry
             terms = _terms(f"{entry.text} {entry.detail}")
             full = sum(other.entry.kind == entry.kind for other in chosen) >= _MOST[entry.kind]
-            if full or any(overlap(terms, other) > 0.4 for other in taken):
+            error = entry.text.partition("` — ")[0].removeprefix("`")
+            if full or any(error in other.text for other in stated):
+                continue
+            if any(overlap(terms, other) > 0.4 for other in taken):
                 continue
             if not any(map(self._echoes.resembles, filter(None, (entry.text, entry.detail)))):
                 chosen.append(guess)

@@ -77,7 +77,9 @@ def for_failure(
     judged = [(failure.compare(hit.row["text"]), hit) for hit in hits]
     chosen = [hit for signature, hit in judged if signature > 0]
     chosen.sort(key=lambda hit: (hit.trust, hit.score), reverse=True)
-    if by_words and not any(hit.row["confirmed"] for hit in chosen):
+    if sure := [hit for hit in chosen if hit.row["confirmed"]]:
+        chosen = sure
+    elif by_words:
         alike = (hit for signature, hit in judged[:5] if not signature and hit.row["confirmed"])
         gotchas = (hit for hit in alike if hit.row["kind"] == "gotcha")
         chosen[:0] = [hit for hit in gotchas if _describes(question, hit, command)]

@@ -13,6 +13,9 @@ from passdown.recall.question import Question
 
 _POOL = 120  # from each source of candidates; far more than any budget holds
 _NO_TOPIC = EVERYDAY | set(terms.of("master trunk develop dev feat chore wip init index util"))
+# A session that said and changed nothing must not hide the one before it.
+_EMPTY_SESSION = """origin = 'facts' AND text LIKE 'The agent made % edited no project file.'
+    AND (SELECT outcome FROM logs WHERE logs.number = log) = 'unknown'"""
 
 
 class Situation(Record):
@@ -31,6 +34,7 @@ def last_session(db: sqlite3.Connection, now: Situation) -> list[Entry]:
     ):
         # Hand-written logs have no session, so their file stands for one.
         condition = "kind = 'summary' AND status = 'current' AND NOT personal"
+        condition += f" AND NOT ({_EMPTY_SESSION})"
         condition += (
             " AND (?1 IS NULL OR author = ?1 OR author = '') AND (?2 IS NULL OR branch = ?2)"
         )
