@@ -8,7 +8,7 @@ import pytest
 from conftest import HOOK, Repo
 from transcript import GOTCHA, Transcript
 
-from passdown import files
+from passdown import files, jobs, process
 from passdown.index import store
 
 
@@ -148,3 +148,24 @@ def test_other_agents_get_the_overlay_although_claude_reads_a_file(repo):
     repo.note("decision", "Use arq")
     assert "Use arq" in repo.context(transcript_path="/x/rollout-1.jsonl")
     assert repo.context() == ""
+
+
+def test_no_second_worker_is_started_beside_one_at_work(enabled, monkeypatch):
+    started = []
+    monkeypatch.setattr(process, "detach", lambda *arguments: started.append(arguments))
+    with files.lock(enabled.project.state("worker.lock")):
+        jobs.start_worker(enabled.project)
+    assert not started
+    jobs.start_worker(enabled.project)
+    assert len(started) == 1
+
+
+def test_at_its_deadline_a_start_answers_from_the_index_as_it_stood(enabled):
+    enabled.note("decision", "Use arq")
+    Transcript(enabled).say(GOTCHA)
+    stuck = (
+        "import runpy, time; from passdown.index import sync; sync.read = lambda *_: time.sleep(60)"
+    )
+    program = f"{stuck}; runpy.run_module('passdown.hooks', run_name='__main__')"
+    payload = json.dumps({"hook_event_name": "SessionStart", "cwd": str(enabled.path)})
+    assert "Use arq" in subprocess.check_output([HOOK[0], "-c", program], input=payload, text=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import json
 import os
+import sys
 
 from passdown.errors import PassdownError
 
@@ -167,3 +168,17 @@ def lock(path: str, timeout: float = -1) -> BaseFileLock:
 
     os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
     return FileLock(path, timeout=timeout, mode=0o600)
+
+
+def is_locked(path: str) -> bool:
+    """Whether another process holds a `lock`, without its slow import. Windows says no."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    try:
+        with open(path, "rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

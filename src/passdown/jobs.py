@@ -34,7 +34,9 @@ def pending(project: Project, suffix: str = ".json") -> list[str]:
 
 
 def start_worker(project: Project) -> None:
-    process.detach("passdown.worker", project.checkout)
+    """One that is at work looks at the queue again before it ends, so a second is no use."""
+    if not files.is_locked(project.state("worker.lock")):
+        process.detach("passdown.worker", project.checkout)
 
 
 def wait(project: Project, seconds: float) -> None:

@@ -6,12 +6,9 @@ import time
 from typing import Any
 
 from passdown import files, jobs, journal
-from passdown.capture import plain
 from passdown.errors import PassdownError
 from passdown.index import sync
-from passdown.ledger import Due
 from passdown.project import Project, find
-from passdown.transcripts.formats import open_session
 
 _LAG_SECONDS = 1.0
 _SCRATCH_DAYS = 30
@@ -89,6 +86,11 @@ def _parents_first(queue: list[str]) -> list[str]:
 
 def _capture(project: Project, job: dict[str, Any]) -> bool:
     """False if it is worth another try at the next start."""
+    # These are slow to import, and hooks start more workers until this one holds its lock.
+    from passdown.capture import plain
+    from passdown.ledger import Due
+    from passdown.transcripts.formats import open_session
+
     transcript, ours = job.get("transcript", ""), job.get("ours")
     due = Due.NOW if job.get("ended") else Due.WHEN_IDLE
     with_model = project.choices().get("writer", "rules") != "rules"

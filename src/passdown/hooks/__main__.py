@@ -33,16 +33,29 @@ class _Watchdog:
     def __init__(self) -> None:
         self.deadline = time.monotonic() + PAYLOAD_SECONDS
         self.call: Call | None = None
+        self.answer = Answer()
+        self._unsaid = _thread.allocate_lock()
         _thread.start_new_thread(self._watch, ())
 
     def _watch(self) -> None:
         while (left := self.deadline - time.monotonic()) > 0:
             time.sleep(left)
         try:
-            if self.call:
+            if self.call and self.answer.fallback:
+                self.say(
+                    self.call, self.answer.but(context=[*self.answer.context, self.answer.fallback])
+                )
+            elif self.call:
                 _swallow(self.call, TimeoutError(f"no answer within {WORK_SECONDS:g} s"))
         finally:
             os._exit(0)
+
+    def say(self, call: Call, answer: Answer) -> None:
+        self._unsaid.acquire()  # never released: only one thread answers
+        if output := wire(call, answer):
+            sys.stdout.buffer.write(json.dumps(output).encode() + b"\n")
+            sys.stdout.buffer.flush()
+        os._exit(0)
 
 
 def _payload() -> object:
@@ -76,7 +89,7 @@ def _run(watchdog: _Watchdog) -> None:
     if not project.enabled():
         return
     watchdog.call = call = Call(payload, project)
-    answer = Answer()
+    answer = watchdog.answer
     handlers = HANDLERS.get(call.event, [])
     if "passdown_probe" in payload:  # a check of the installation must leave no trace
         handlers = [handler for handler in handlers if handler == "start:begin"]
@@ -89,9 +102,7 @@ def _run(watchdog: _Watchdog) -> None:
             _swallow(call, error)
     if "passdown_probe" in payload:
         answer.messages.append("ok")
-    if output := wire(call, answer):
-        sys.stdout.buffer.write(json.dumps(output).encode() + b"\n")
-        sys.stdout.buffer.flush()
+    watchdog.say(call, answer)
 
 
 if __name__ == "__main__":

@@ -122,6 +122,7 @@ def _exit_code(rollout: str, call: str) -> int | None:
 
 class Answer(Record):
     context: list[str] = []  # for the model
+    fallback: str = ""  # context to give if the deadline comes first
     messages: list[str] = []  # for the user
     decision: str = ""  # deny or ask; never allow, which would skip the user's own prompt
     reason: str = ""

@@ -1,11 +1,12 @@
 """The start hook: catch up on missed sessions, then hand over the overlay and any errors."""
 
+import sqlite3
 import time
 
 from passdown import files, jobs, journal
 from passdown.errors import describe
 from passdown.hooks.call import Answer, Call
-from passdown.index import sync
+from passdown.index import store, sync
 from passdown.project import Project
 from passdown.recall import overlay
 from passdown.transcripts import find
@@ -46,7 +47,27 @@ def _catch_up(call: Call, answer: Answer) -> None:
     files.save_state(mark, {"time": now, "sizes": recent})
     if jobs.pending(project) or jobs.pending(project, jobs.RETRY):
         jobs.start_worker(project)
-        jobs.wait(project, CAPTURE_SECONDS)
+        deadline = time.monotonic() + CAPTURE_SECONDS
+        answer.fallback = "" if _reads_file(call) else _as_indexed(call)
+        jobs.wait(project, deadline - time.monotonic())
+
+
+def _as_indexed(call: Call) -> str:
+    """On an overloaded machine, an overlay without the latest log is better than none."""
+    if not (db := store.existing(call.project)):
+        return ""
+    try:
+        return overlay.compose(
+            db, call.project, overlay.request_for(call.project, call.session)
+        ).text
+    except sqlite3.Error:  # `_deliver` rebuilds it
+        return ""
+    finally:
+        db.close()
+
+
+def _reads_file(call: Call) -> bool:
+    return call.project.choices().get("overlay") == "file" and call.agent == "claude"
 
 
 def _may_be_ours(project: Project, path: str) -> bool:
@@ -58,12 +79,13 @@ def _may_be_ours(project: Project, path: str) -> bool:
 def _deliver(call: Call, answer: Answer) -> None:
     project, began = call.project, time.monotonic()
     request = overlay.request_for(project, call.session)
-    if project.choices().get("overlay") == "file" and call.agent == "claude":
+    if _reads_file(call):
         from passdown.recall import publish
 
         publish.write(project, publish.rules_file(project), request, INDEX_SECONDS)
     else:
         made = sync.read(project, lambda db: overlay.compose(db, project, request), INDEX_SECONDS)
+        answer.fallback = ""
         answer.context += [made.text] if made.text else []
     if time.monotonic() - began > INDEX_SECONDS:  # the worker indexes what is left
         jobs.start_worker(project)
