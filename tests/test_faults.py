@@ -28,3 +28,9 @@ def test_a_full_disk_is_named_and_loses_nothing(repo, scenario, monkeypatch):
         patch.setattr(os, "fsync", full)
         assert "No space left" in repo.run(*command, code=1)
     recover(repo, command, check)
+
+
+def test_init_clears_what_a_killed_init_left(repo):
+    repo.write(".claude/.settings.local.json.0a1b2c3d.passdown-tmp", "{")
+    repo.run("init")
+    assert repo.git("status", "--short") == ""

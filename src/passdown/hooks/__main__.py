@@ -55,7 +55,6 @@ class _Watchdog:
         if output := wire(call, answer):
             sys.stdout.buffer.write(json.dumps(output).encode() + b"\n")
             sys.stdout.buffer.flush()
-        os._exit(0)
 
 
 def _payload() -> object:

@@ -123,6 +123,8 @@ def _exclude_file(project: Project) -> str:
 
 
 def _exclude(project: Project, patterns: list[str]) -> None:
+    for folder in (home(project), *_folders(project)):
+        files.sweep(folder)
     if "folders" not in project.choices():  # those that are there now are not ours to remove
         project.choose(folders=[path for path in _folders(project) if not os.path.isdir(path)])
     if project.git_dir:

@@ -56,8 +56,10 @@ def forget(project: Project, going: list[Entry]) -> None:
     ]
     with ledger.opened(project):
         for _, path, _ in overlays:
+            files.sweep(os.path.dirname(os.path.realpath(path)))
             blocks.write(path, publish.MARKS, "")
         for top in futures:
+            files.sweep(top)
             blocks.write(os.path.join(top, "FUTURE.md"), future.MARKS, "")
         _purge(project, everywhere)
         for document in _without(project, going):
