@@ -22,6 +22,10 @@ def file_key(text: str) -> str:
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
+def switched_off() -> bool:
+    return os.environ.get("PASSDOWN_OFF", "0") not in ("", "0")
+
+
 def _first_line(*path: str) -> str:
     try:
         with open(os.path.join(*path), "rb") as file:

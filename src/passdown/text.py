@@ -10,7 +10,7 @@ _INVISIBLE = (
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
-_TO_SPACE = {code: " " for code in range(128) if not chr(code).isalnum()}
+SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 
 
 def clean(text: str) -> str:
@@ -32,7 +32,7 @@ def words(text: str) -> list[str]:
 def gist(text: str) -> str:
     """The text without case, punctuation or markup: equal gists say the same thing."""
     if text.isascii() and "+" not in text and "#" not in text:  # the same, but much faster
-        return " ".join(text.lower().translate(_TO_SPACE).split()) or text.strip()
+        return " ".join(text.lower().translate(SEPARATORS).split()) or text.strip()
     return " ".join(re.findall(r"[^\W_]+[+#]*", text.casefold())) or text.strip()
 
 

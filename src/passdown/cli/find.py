@@ -60,8 +60,7 @@ def _read(
     chosen = query.Filter(**options)
     chosen.file = chosen.file and project.cited(chosen.file)
     entries, problems = sync.read(project, lambda db: (use(db, chosen), query.problems(db)))
-    for problem in problems[:3]:
-        output.warn(f"Warning: {problem}")
+    output.warn_of(problems)
     return entries
 
 

@@ -37,6 +37,12 @@ def warn(message: str) -> None:
     click.echo(message, err=True)
 
 
+def warn_of(problems: list[str]) -> None:
+    """The first few logs that cannot be read whole; `doctor` names them all."""
+    for problem in problems[:3]:
+        warn(f"Warning: {problem}")
+
+
 def _brief(text: str, query: str) -> str:
     if not query:
         return shorten(one_line(text), _WIDTH)

@@ -32,8 +32,7 @@ def report(target: str | None, use_json: bool) -> None:
     if target != "-" and (folder or (os.path.exists(path) and not os.path.isfile(path))):
         raise PassdownError(f"{path} is not a file. Name one, such as report.html, or - to print.")
     html, problems = sync.read(project, lambda db: (page.render(db, project), query.problems(db)))
-    for problem in problems[:3]:
-        output.warn(f"Warning: {problem}")
+    output.warn_of(problems)
     data = html.encode("utf-8", "replace")
     if target == "-":
         click.echo(data, nl=False)

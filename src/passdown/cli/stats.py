@@ -34,8 +34,7 @@ def stats(use_json: bool) -> None:
     tables, problems = sync.read(
         project, lambda db: (figures.gather(db, project), query.problems(db))
     )
-    for problem in problems[:3]:
-        output.warn(f"Warning: {problem}")
+    output.warn_of(problems)
     if use_json:
         output.print_json(tables)
         return

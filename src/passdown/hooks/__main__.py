@@ -7,7 +7,7 @@ import sys
 import time
 
 from passdown.hooks.call import Answer, Call, wire
-from passdown.project import find
+from passdown.project import find, switched_off
 
 PAYLOAD_SECONDS = 2.0
 WORK_SECONDS = 7.0  # the installed timeout is 10
@@ -79,7 +79,7 @@ def _swallow(call: Call, error: BaseException) -> None:
 def _run(watchdog: _Watchdog) -> None:
     payload = _payload()
     watchdog.deadline = time.monotonic() + WORK_SECONDS
-    if not isinstance(payload, dict) or os.environ.get("PASSDOWN_OFF", "0") not in ("", "0"):
+    if not isinstance(payload, dict) or switched_off():
         return
     # The model may have changed into another repository; the session belongs where it began.
     places = (os.environ.get("CLAUDE_PROJECT_DIR"), payload.get("cwd") or ".")

@@ -7,6 +7,7 @@ from passdown import files, jobs, journal
 from passdown.errors import describe
 from passdown.hooks.call import Answer, Call
 from passdown.index import store, sync
+from passdown.modes import active
 from passdown.project import Project
 from passdown.recall import overlay
 from passdown.transcripts import find
@@ -67,7 +68,7 @@ def _as_indexed(call: Call) -> str:
 
 
 def _reads_file(call: Call) -> bool:
-    return call.project.choices().get("overlay") == "file" and call.agent == "claude"
+    return active.shares_overlay(call.project) and call.agent == "claude"
 
 
 def _may_be_ours(project: Project, path: str) -> bool:

@@ -10,7 +10,7 @@ from passdown import files, jobs
 from passdown.errors import PassdownError, describe
 from passdown.index import store
 from passdown.modes import active
-from passdown.project import Project, find
+from passdown.project import Project, find, switched_off
 from passdown.text import count
 
 _PAYLOAD_SECONDS = 1.0
@@ -46,7 +46,7 @@ def _questions(project: Project) -> int:
 
 
 def _health(project: Project) -> str:
-    if not project.enabled() or os.environ.get("PASSDOWN_OFF", "0") not in ("", "0"):
+    if not project.enabled() or switched_off():
         return "off"
     if jobs.pending(project, jobs.RETRY) or files.signature(project.state("errors.jsonl")):
         return "errors"

@@ -9,12 +9,12 @@ from itertools import chain
 
 from passdown.index.english import STOP, stem
 from passdown.model import Entry
+from passdown.text import SEPARATORS
 
 TABLE = "CREATE VIRTUAL TABLE words USING fts5(head, body, tokenize=ascii)"
 PART = 0.5  # the weight of a piece of a word, such as `staged` in `getStagedFiles`
 
 _LONGEST = 64
-_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 # Thai and Lao, Myanmar, Khmer, kana, Han and Hangul, where spaces do not mark out words.
 _SPACELESS = (
     *((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x30FF)),
@@ -25,7 +25,7 @@ _ACCENTS = ((0x300, 0x36F), (0x591, 0x5C7), (0x64B, 0x65F), (0xFE00, 0xFE0F))
 
 def words(text: str) -> list[str]:
     """Runs of letters and digits, with their case but without accents."""
-    found = text.translate(_SEPARATORS).split()
+    found = text.translate(SEPARATORS).split()
     if text.isascii():
         return found
     return [word for run in found for word in ((run,) if run.isascii() else _unicode_words(run))]

@@ -18,7 +18,7 @@ from passdown.install import setup, surroundings
 from passdown.install.agents import AGENTS
 from passdown.install.finding import Finding
 from passdown.install.settings import SettingsFile, hook_command
-from passdown.project import Project
+from passdown.project import Project, switched_off
 from passdown.text import count
 
 _INIT = "Run `passdown init`."
@@ -71,7 +71,7 @@ def _project(project: Project) -> Iterator[Finding]:
         yield Finding("project", "ok", f"{project.root} is enabled")
     else:
         yield Finding("project", "fault", f"{project.root} is not enabled, or has moved", _INIT)
-    if os.environ.get("PASSDOWN_OFF", "0") not in ("", "0"):
+    if switched_off():
         yield Finding("project", "warning", "PASSDOWN_OFF is set, so hooks do nothing", "Unset it.")
     for warning in config.ignored(project):
         yield Finding("settings", "warning", warning, "Remove or correct that setting.")

@@ -25,11 +25,10 @@ def copies(project: Project, entry: Entry) -> list[Entry]:
     """The entry, others that say the same, and the guesses of its session that quote it."""
     mark, parts = fingerprint(entry), [gist(part) for part in (entry.text, entry.detail)]
     rows = sync.read(project, lambda db: query.select(db, "fingerprint = ?", mark))
-    sessions = {row.session for row in rows} - {None}
-    for session in sessions:
-        mates = sync.read(project, lambda db: query.select(db, "session = ?", session))  # noqa: B023
-        retold = (e for e in mates if e.kind == "summary" or not e.confirmed)
-        rows += [e for e in retold if _quotes(f"{e.text} {e.detail}", parts)]
+    same_sessions = "session IN (SELECT session FROM entries WHERE fingerprint = ?)"
+    mates = sync.read(project, lambda db: query.select(db, same_sessions, mark))
+    retold = (e for e in mates if e.kind == "summary" or not e.confirmed)
+    rows += [e for e in retold if _quotes(f"{e.text} {e.detail}", parts)]
     return list({row.id: row for row in [entry, *rows]}.values())
 
 

@@ -42,7 +42,7 @@ def _items(db: sqlite3.Connection) -> list[Item]:
                 newer.path,
                 newer.line,
             )
-            if earlier and older.confirmed and older.id != newer.id and conflicting(older, newer):
+            if earlier and older.confirmed and conflicting(older, newer):
                 items.append(Item("conflict", newer, older))
     missing = """SELECT name FROM cites JOIN checked USING (name) JOIN entries ON entry = number
         WHERE gone AND id = ?"""
@@ -72,13 +72,12 @@ class Verdicts:
         entry = self._open()[1]
         return grammar.render(entry.but(confirmed=True)) if entry else ""
 
-    def _change(self, new: Entry | None = None, **changes: object) -> bool:
+    def _change(self, new: Entry | None = None, **changes: object) -> None:
         with ledger.opened(self._project):
             document, entry = self._open()
             if entry:
                 document.replace(entry, (new or entry).but(confirmed=True, **changes))
                 document.save()
-        return bool(entry)
 
     def keep(self) -> None:
         item, entry = self._item, self._open()[1]
