@@ -5,7 +5,7 @@ import sqlite3
 import subprocess
 
 import pytest
-from conftest import HOOK, Repo
+from conftest import CLI, HOOK, Repo
 from transcript import GOTCHA, Transcript
 
 from passdown import files, jobs, process
@@ -169,3 +169,14 @@ def test_at_its_deadline_a_start_answers_from_the_index_as_it_stood(enabled):
     program = f"{stuck}; runpy.run_module('passdown.hooks', run_name='__main__')"
     payload = json.dumps({"hook_event_name": "SessionStart", "cwd": str(enabled.path)})
     assert "Use arq" in subprocess.check_output([HOOK[0], "-c", program], input=payload, text=True)
+
+
+def test_a_session_that_waits_for_the_model_is_no_error_in_the_status_line(enabled):
+    def health():
+        command = [*CLI, "statusline", "--json"]
+        return json.loads(subprocess.check_output(command, input=b"", cwd=enabled.path))["capture"]
+
+    jobs.remind(enabled.project)
+    assert health() == "ok"
+    files.touch(enabled.project.state("queue", f"0-abc{jobs.RETRY}"))
+    assert health() == "errors"

@@ -7,6 +7,7 @@ from passdown import files, process
 from passdown.project import Project, file_key
 
 RETRY = ".retry"
+_REMINDER = f"0{RETRY}"
 
 
 def add(
@@ -25,12 +26,17 @@ def add(
 
 def remind(project: Project) -> None:
     """Have the next start run the worker, without waiting for it."""
-    files.touch(project.state("queue", f"0{RETRY}"))
+    files.touch(project.state("queue", _REMINDER))
 
 
 def pending(project: Project, suffix: str = ".json") -> list[str]:
     folder = project.state("queue")
     return [os.path.join(folder, name) for name in files.names(folder) if name.endswith(suffix)]
+
+
+def failed(project: Project) -> bool:
+    """Whether a capture waits for another try. A reminder is no failure."""
+    return any(os.path.basename(job) != _REMINDER for job in pending(project, RETRY))
 
 
 def start_worker(project: Project) -> None:

@@ -48,7 +48,7 @@ def _questions(project: Project) -> int:
 def _health(project: Project) -> str:
     if not project.enabled() or switched_off():
         return "off"
-    if jobs.pending(project, jobs.RETRY) or files.signature(project.state("errors.jsonl")):
+    if jobs.failed(project) or files.signature(project.state("errors.jsonl")):
         return "errors"
     return "queued" if jobs.pending(project) else "ok"
 
