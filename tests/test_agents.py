@@ -177,6 +177,14 @@ def test_codex_instructions_and_summaries_state_nothing(repo):
     assert repo.texts() == ["Typed"]
 
 
+def test_a_codex_summary_states_nothing_while_its_compaction_is_under_way(repo):
+    content = [{"type": "output_text", "text": "Decision: From a summary"}]
+    summary = item("message", role="assistant", content=content)
+    steps = [("user", "Decision: Typed"), summary | {"metadata": {"compaction_output": True}}]
+    repo.run("capture", codex(repo.path, steps))
+    assert repo.texts() == ["Typed"]
+
+
 def test_a_codex_fork_repeats_nothing_and_a_subagent_is_no_session(repo):
     codex(repo.path, STEPS)
     copied = codex_records(repo.path, [*STEPS, ("say", "Decision: Use arq")])

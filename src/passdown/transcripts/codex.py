@@ -90,6 +90,8 @@ class _Reader:
                 self.origin, self.count = self.origin or self.session.id, 0
             case "turn_context", _:
                 self.cwd = string(payload, "cwd") or self.cwd
+            case "response_item", "message" if mapping(record, "metadata").get("compaction_output"):
+                pass  # a capture may read this before the `compacted` record follows it
             case "response_item", "message":
                 yield from _message(payload, name)
             case "response_item", "function_call" | "custom_tool_call" | "local_shell_call":
