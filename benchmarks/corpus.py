@@ -7,9 +7,9 @@ import sqlite3
 from datetime import datetime, timedelta
 from itertools import groupby
 
+from passdown.base.entry import SECTIONS, Entry, mint
+from passdown.base.text import clean, one_line
 from passdown.logs import line
-from passdown.model import SECTIONS, Entry, mint
-from passdown.text import clean, one_line
 
 PER_LOG = 20
 

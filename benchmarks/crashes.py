@@ -18,8 +18,8 @@ from sandbox import sandbox
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from conftest import CLI, Repo
 from faults import SCENARIOS, die_at, recover
+from repo import CLI, Repo
 
 
 def kills(number):

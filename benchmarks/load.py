@@ -13,10 +13,10 @@ from sandbox import sandbox
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from conftest import Repo
+from repo import Repo
 from transcript import Transcript
 
-from passdown import journal
+from passdown.base import journal
 
 
 def agent(repo, name, deadline):

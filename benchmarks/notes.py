@@ -10,9 +10,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from passdown.base.entry import SECTIONS
+from passdown.base.text import words
 from passdown.logs import reader
-from passdown.model import SECTIONS
-from passdown.text import words
 
 KINDS = {
     "gotchas": "gotcha",

@@ -10,9 +10,11 @@ import corpus
 from sandbox import sandbox
 
 from passdown import Memory
-from passdown.index import query, store, sync
-from passdown.model import mint
-from passdown.project import find
+from passdown.base.entry import mint
+from passdown.base.project import find
+from passdown.index import sync
+from passdown.index.rows import Filter
+from passdown.index.store import Index
 from passdown.recall import hints, search
 
 ROUTINE = """run the tests|commit this|fix the failing test|continue|yes, go ahead|thanks
@@ -43,7 +45,7 @@ def _searches(project, entries, semantic):
 
         def fused(text, limit):
             found = sync.read(
-                place, lambda db: search.search(db, text, query.Filter(), limit, vectors)
+                place, lambda index: search.search(index, text, Filter(), limit, vectors)
             )
             return [entry.id for entry in found]
 
@@ -103,15 +105,15 @@ def silence(data, sizes=(None, 300, 50)):
         with sandbox() as project:
             corpus.write_logs(project, entries)
             sync.refresh(find(project))
-            with closing(store.existing(find(project))) as db:
+            with closing(Index.existing(find(project))) as index:
                 right = spoken = 0
                 for text, wanted in queries:
-                    ids = {row["id"] for row in hints.for_prompt(db, text)}
-                    without(db, wanted)
-                    spoken += bool(ids) + bool(hints.for_prompt(db, text))
+                    ids = {row.entry.id for row in hints.for_prompt(index, text)}
+                    without(index.db, wanted)
+                    spoken += bool(ids) + bool(hints.for_prompt(index, text))
                     right += bool(ids & wanted)
-                    db.execute("ROLLBACK")
-                noise = sum(bool(hints.for_prompt(db, text)) for text in routine())
+                    index.db.execute("ROLLBACK")
+                noise = sum(bool(hints.for_prompt(index, text)) for text in routine())
         plain = corpus.Plain(entries).search
         found = mean(bool(wanted & set(plain(text, hints.MOST))) for text, wanted in queries)
         always = sum(bool(plain(text, 1)) for text in routine())

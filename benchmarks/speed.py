@@ -71,7 +71,7 @@ def processes(data, sizes=(10_000, 100_000)):
         with sandbox() as project:
             _old_transcripts()
             (project / "a.py").touch()
-            entries[0] = entries[0].but(files=["a.py"])
+            entries[0] = entries[0].replace(files=["a.py"])
             cost(project, ["-m", "passdown", "init", "--yes"])
             corpus.write_logs(project, entries)
             began, title = time.monotonic(), f"Index {size:,} entries"

@@ -14,9 +14,10 @@ from pathlib import Path
 from extraction import GROUPS, catches, labelled
 from sandbox import sandbox
 
-from passdown import Memory, templates
-from passdown.text import shorten
-from passdown.transcripts.formats import open_session
+from passdown import Memory
+from passdown.agents.transcripts import open_session
+from passdown.base import templates
+from passdown.base.text import shorten
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -65,8 +66,8 @@ def request(overlay, conversation):
 
 
 def replay(reply):
-    from conftest import Repo
     from real_client import claude
+    from repo import Repo
 
     with sandbox() as project:
         repo = Repo(project)

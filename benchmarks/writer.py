@@ -16,9 +16,9 @@ from extraction import GROUPS, catches, labelled, report, score
 from sandbox import sandbox
 
 from passdown import Memory
-from passdown.capture import commission, plain
-from passdown.capture.backfill import Backfill
-from passdown.project import find
+from passdown.base.project import find
+from passdown.capture import model_free, model_job
+from passdown.capture.model_calls import ModelCalls
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -28,7 +28,7 @@ def replay(job, reply):
 
     api = Loopback(lambda request: message(reply))
     os.environ.update(ANTHROPIC_BASE_URL=api.url, ANTHROPIC_API_KEY="made-up", NO_PROXY="127.0.0.1")
-    (result,) = Backfill(job.project, "api", [job]).run(1)
+    (result,) = ModelCalls(job.project, "api", [job]).run(1)
     api.shutdown()
     if result.error:
         print(f"  {result.error}")
@@ -44,8 +44,8 @@ def main():
     sent, scores = Counter(), Counter()
     for path, label in labelled(given.data):
         with sandbox() as folder:
-            plain.capture(find(folder), str(path))
-            job = commission.prepare(find(folder), str(path))
+            model_free.capture(find(folder), str(path))
+            job = model_job.prepare(find(folder), str(path))
             text = "\n".join([job.system(), *map(job.prompt, range(len(job.parts)))])
             name = given.folder / path.stem[:8]
             name.with_suffix(".request.md").write_text(text, "utf-8")

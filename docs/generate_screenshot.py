@@ -13,8 +13,8 @@ sys.path[:0] = [str(TOP / "tests"), str(TOP / "benchmarks")]
 from chromium import Browser  # noqa: E402
 from sandbox import sandbox  # noqa: E402
 
-from passdown import journal  # noqa: E402
-from passdown.project import find  # noqa: E402
+from passdown.base import journal  # noqa: E402
+from passdown.base.project import find  # noqa: E402
 
 # Days ago, branch, outcome, evidence, summary and entries.
 SESSIONS = [

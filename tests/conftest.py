@@ -2,24 +2,21 @@
 
 import json
 import os
-import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import settings
-
-from passdown import files, jobs
-from passdown.cli import cli
-from passdown.project import find
+from loopback import Loopback, message
+from model_writer import GIT, log
+from repo import PLACES, Repo
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.register_profile("long", deadline=None, database=None, max_examples=10**9)
 settings.load_profile("quick")
 
-PLACES = ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR")
 FOREIGN = ("ANTHROPIC_", "CLAUDE", "CODEX_", "GEMINI_", "OPENAI_", "GIT_", "PASSDOWN_OFF", "XDG_")
 DATA = Path(os.environ.get("PASSDOWN_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
@@ -47,89 +44,6 @@ def data():
     return DATA
 
 
-class Repo:
-    """A project, driven as its user and its agent would."""
-
-    def __init__(self, path, git=True):
-        self.path = Path(path)
-        self.path.mkdir(parents=True, exist_ok=True)
-        if git:
-            self.git("init", "-q", "-b", "main")
-            self.git("config", "user.name", "Tester")
-            self.git("config", "user.email", "tester@example.com")
-
-    @property
-    def project(self):
-        return find(self.path)
-
-    def git(self, *arguments):
-        command = ["git", "-C", self.path, *arguments]
-        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-    def commit(self):
-        self.git("add", "-A")
-        self.git("commit", "-qm", "work", "--allow-empty")
-
-    def write(self, name, text):
-        path = self.path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return path
-
-    def run(self, *arguments, code=0, input=None):
-        """Run a command in this process and return all that it printed."""
-        return self._invoke(arguments, code, input).output
-
-    def json(self, *arguments, code=0):
-        return json.loads(self._invoke([*arguments, "--json"], code, None).stdout)
-
-    def _invoke(self, arguments, code, input):
-        os.chdir(self.path)
-        words = [str(argument) for argument in arguments]
-        result = CliRunner().invoke(cli, words, input, catch_exceptions=False, prog_name="passdown")
-        assert result.exit_code == code, result.output
-        return result
-
-    def texts(self, *arguments):
-        """The texts that `list` gives, without a session's summary and lists of files."""
-        entries = self.json("list", *arguments)
-        facts = ("Files changed:", "Commits:")
-        return [
-            e["text"] for e in entries if e["kind"] != "summary" and not e["text"].startswith(facts)
-        ]
-
-    def note(self, *arguments):
-        return self.json("note", *arguments)["id"]
-
-    def logs(self):
-        return sorted((self.path / "memory" / "log").glob("*.md"))
-
-    def hook(self, event, env=(), **payload):
-        """Run the real hook process and return its answer."""
-        payload = {"hook_event_name": event, "session_id": "s1", "cwd": self.path} | payload
-        data = json.dumps(payload, default=str, ensure_ascii=False).encode()
-        done = subprocess.run(HOOK, input=data, capture_output=True, env=os.environ | dict(env))
-        assert (done.returncode, done.stderr) == (0, b"")
-        return json.loads(done.stdout or "{}")
-
-    def context(self, event="SessionStart", **payload):
-        """What a hook tells the model."""
-        answer = self.hook(event, **payload)
-        return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
-
-    def settle(self):
-        """Wait for background work to end."""
-        for _ in range(2):
-            jobs.wait(self.project, 60)
-            for lock in ("worker.lock", "writer.lock"):
-                with files.lock(self.project.state(lock), timeout=60):
-                    time.sleep(0.02)
-
-
-HOOK = [sys.executable, "-I", "-m", "passdown.hooks"]
-CLI = [sys.executable, "-m", "passdown"]
-
-
 @pytest.fixture
 def repo(tmp_path):
     return Repo(tmp_path.resolve() / "shop")
@@ -143,12 +57,35 @@ def enabled(repo):
         repo.settle()
 
 
-def stored_bytes(*folders):
-    """Every byte of every file below some folders."""
-    paths = (path for folder in folders for path in Path(folder).rglob("*") if path.is_file())
-    return b"\n".join(path.read_bytes() for path in paths)
+@pytest.fixture
+def api(monkeypatch):
+    server = Loopback(lambda request: message(json.dumps(log())))
+    server.release = threading.Event()
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    yield server
+    server.release.set()
+    server.shutdown()
+    server.server_close()
 
 
-def own_folders(repo):
-    """All the places where passdown writes."""
-    return [repo.path, *(os.environ[name] for name in PLACES if name.startswith("XDG_"))]
+@pytest.fixture
+def stand_in(home, monkeypatch):
+    """Puts a `claude` program with a given body on a PATH where there is no other."""
+    folder = home / "bin"
+    folder.mkdir()
+    monkeypatch.setenv("PATH", str(folder))
+    (folder / "git").symlink_to(GIT)
+
+    def install(body):
+        record = (
+            "dict(argv=sys.argv, env=dict(os.environ), files=os.listdir(), stdin=sys.stdin.read())"
+        )
+        head = f"#!{sys.executable}\nimport json, os, subprocess, sys, time\n"
+        head += f"print(json.dumps({record}), file=open({str(home / 'calls')!r}, 'a'))\n"
+        (folder / "claude").write_text(head + body)
+        (folder / "claude").chmod(0o755)
+        return lambda: [json.loads(line) for line in (home / "calls").read_text().splitlines()]
+
+    return install

@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 
-from conftest import own_folders, stored_bytes
+from repo import own_folders, stored_bytes
 from transcript import Transcript
 
 from passdown.logs import reader

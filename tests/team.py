@@ -3,7 +3,7 @@
 import os
 import random
 
-from conftest import PLACES, Repo
+from repo import PLACES, Repo
 from transcript import Transcript
 
 

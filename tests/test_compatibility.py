@@ -3,6 +3,7 @@
 `format1/` is never edited. `surface.txt` may gain words and never loses one.
 """
 
+import asyncio
 import inspect
 import json
 import os
@@ -13,14 +14,38 @@ from pathlib import Path
 
 import click
 import pytest
+from transcript import Transcript
 
 import passdown
-from passdown import config
+from passdown import mcp
+from passdown.base import config, journal
+from passdown.base.entry import JSON_KEYS
 from passdown.cli import cli
-from passdown.model import JSON_KEYS
 
 HERE = Path(__file__).parent
 FORMAT_1 = HERE / "format1"
+CALLS = [
+    ("search", "parts"),
+    ("list",),
+    ("show", "q-"),
+    ("context", "--explain"),
+    ("note", "next", "x"),
+    ("resolve", "q-", "yes"),
+    ("retire", "q-"),
+    ("review",),
+    ("import", "../notes.md"),
+    ("future",),
+    ("reindex",),
+    ("stats",),
+    ("report",),
+    ("mode",),
+    ("statusline",),
+    ("guard add", "--command", "make clean *", "--reason", "no"),
+    ("guard list",),
+    ("guard test", "make wipe"),
+    ("capture", "--dry-run", FORMAT_1 / "session.jsonl"),
+    ("doctor",),
+]
 
 
 @pytest.fixture
@@ -86,25 +111,49 @@ def _keys(value, path=""):
             yield from _keys(inner, f"{path}[]")
 
 
+def _tools(memory):
+    """Each MCP parameter as name:type, then ! if it is required or else =default."""
+    for tool in asyncio.run(mcp.server(memory).list_tools()):
+        yield "MCP tools", tool.name
+        for name, schema in tool.input_schema["properties"].items():
+            required = name in tool.input_schema.get("required", [])
+            need = "!" if required else f"={json.dumps(schema['default'])}"
+            words = [f"{name}:{schema['type']}{need}"]
+            words += [f"{name}={choice}" for choice in schema.get("enum", [])]
+            yield from ((f"MCP {tool.name}", word) for word in words)
+
+
+def _fill(repo):
+    """Give every list in every command's JSON a row, as an empty list shows no keys."""
+    stale = repo.note("gotcha", "stale", "--file", "gone.py")
+    repo.write("../notes.md", "- imported")
+    Transcript(repo).bash("make clean")
+    journal.record(repo.project, "hint", trigger="failure", session="a", ids=[stale], chars=1)
+    journal.record(repo.project, "guard", decision="deny", guard="wipe", session="a")
+    journal.record(repo.project, "writer", writer="api", model="m", ok=True)
+
+
 def surface(repo):
     yield from _commands(cli)
+    yield from _tools(passdown.Memory(repo.path))
     yield from (("names", name) for name in passdown.__all__)
     yield from (("ENTRY", key) for key in JSON_KEYS)
     for name, method in inspect.getmembers(passdown.Memory, inspect.isfunction):
-        for at, parameter in enumerate(inspect.signature(method).parameters.values()):
+        private = name.startswith("_") and name != "__init__"
+        for at, parameter in enumerate(
+            () if private else inspect.signature(method).parameters.values()
+        ):
             place = at if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else parameter.kind.name
             yield f"Memory.{name}", f"{parameter.name}@{place}"
-    repo.note("gotcha", "stale", "--file", "gone.py")
-    repo.write("../notes.md", "- imported")
-    for command in (
-        *("search parts", "list", "show q-", "context --explain", "note next x", "resolve q- yes"),
-        *("retire q-", "review", "import ../notes.md", "future", "reindex", "stats", "report"),
-        *("mode", "guard list", "guard test make", f"capture --dry-run {FORMAT_1}/session.jsonl"),
-    ):
-        yield from (
-            (f"JSON of {command.split()[0]}", k) for k in _keys(repo.json(*command.split()))
-        )
-    yield from (("JSON of doctor", key) for key in _keys(repo.json("doctor", code=1)))
+    _fill(repo)
+    for name, *arguments in CALLS:
+        answer = repo.json(*name.split(), *arguments, code=int(name == "doctor"))
+        yield from ((f"JSON of {name}", key) for key in _keys(answer))
+
+
+def test_every_command_that_prints_json_is_called():
+    offered = {name for name, word in _commands(cli) if word == "--json"}
+    assert offered == {f"passdown {name}" for name, *_ in CALLS}
 
 
 def test_the_public_surface_only_grows(stored):

@@ -2,13 +2,13 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from passdown.api import Memory
-    from passdown.errors import PassdownError
-    from passdown.model import Entry
+    from passdown.base.entry import Entry
+    from passdown.base.errors import PassdownError
+    from passdown.memory import Memory
 
 __all__ = ["Entry", "Memory", "PassdownError"]
 
-_HOMES = {"Entry": "model", "Memory": "api", "PassdownError": "errors"}
+_HOMES = {"Entry": "base.entry", "Memory": "memory", "PassdownError": "base.errors"}
 
 
 def __getattr__(name: str) -> object:

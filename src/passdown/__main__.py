@@ -1,4 +1,4 @@
-"""The entry point. The status line is redrawn all the time, so it goes round click."""
+"""The entry point. The status line is redrawn all the time, so it does not load click."""
 
 import atexit
 import gc

@@ -8,13 +8,10 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from passdown import notes
-from passdown.errors import PassdownError, describe
-from passdown.index import query, sync
-from passdown.project import Project
-from passdown.recall import search as ranking
-from passdown.recall import wording
-from passdown.text import shorten
+from passdown.base.errors import PassdownError, describe
+from passdown.base.text import shorten
+from passdown.memory import Memory
+from passdown.recall import render
 
 INSTRUCTIONS = """Dated notes from earlier sessions in this project.
 Need | Tool
@@ -34,18 +31,16 @@ def _reported() -> Iterator[None]:
         raise ToolError(describe(error)) from None
 
 
-def server(project: Project) -> MCPServer[Any]:
+def server(memory: Memory) -> MCPServer[Any]:
     made: MCPServer[Any] = MCPServer("passdown", instructions=INSTRUCTIONS, log_level="WARNING")
 
     @made.tool(annotations=_READS, structured_output=False)
     def search(query: str, limit: int = 5) -> str:
         """Find notes by words or an error message."""
         with _reported():
-            found = sync.read(
-                project, lambda db: ranking.search(db, query, _CURRENT, min(max(limit, 1), 30))
-            )
+            found = memory.search(query, limit=min(max(limit, 1), 30))
         return (
-            wording.framed(*(shorten(wording.line(e), 800) for e in found))
+            render.framed(*(shorten(render.line(e), 800) for e in found))
             if found
             else "No note matches."
         )
@@ -54,16 +49,13 @@ def server(project: Project) -> MCPServer[Any]:
     def show(id: str) -> str:
         """One note and its history, oldest first."""
         with _reported():
-            chain = sync.read(project, lambda db: query.history(db, query.by_id(db, id)))
-        return wording.framed(*(f"{wording.line(e)} ({e.path}:{e.line})" for e in chain))
+            _, chain = memory.show(id)
+        return render.framed(*(f"{render.line(e)} ({e.path}:{e.line})" for e in chain))
 
     @made.tool(annotations=ToolAnnotations(destructive_hint=False), structured_output=False)
     def remember(kind: Kind, text: str, detail: str = "", replaces: str = "") -> str:
         """Add a note. detail: the fix or reason. replaces: an outdated note's id."""
         with _reported():
-            return wording.line(notes.note(project, kind, text, detail=detail, replaces=replaces))
+            return render.line(memory.note(kind, text, detail, replaces=replaces))
 
     return made
-
-
-_CURRENT = query.Filter()

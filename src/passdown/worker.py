@@ -1,14 +1,14 @@
 """The detached process that does what hooks queue. It ends when the queue is empty."""
 
-import os
 import sys
 import time
-from typing import Any
+from pathlib import Path
 
-from passdown import files, jobs, journal
-from passdown.errors import PassdownError
+from passdown.base import files, journal
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project, find
+from passdown.capture import queue
 from passdown.index import sync
-from passdown.project import Project, find
 
 _LAG_SECONDS = 1.0
 _SCRATCH_DAYS = 30
@@ -16,93 +16,62 @@ _SCRATCH_DAYS = 30
 
 def work(project: Project) -> None:
     first = True
-    while first or jobs.pending(project):  # one may have come just as the lock was let go
+    while first or queue.pending(project):  # one may have come just as the lock was let go
         try:
             with files.lock(project.state("worker.lock"), timeout=0.2):
-                _drain(project, jobs.pending(project, jobs.RETRY) if first else [])
+                _drain(project, queue.pending(project, queue.RETRY) if first else [])
         except TimeoutError:
             return
         first = False
     _tidy(project)
     if (writer := project.choices().get("writer", "rules")) != "rules":
-        _write_with_model(project, writer)
+        from passdown.capture import unattended
 
-
-def _write_with_model(project: Project, writer: str) -> None:
-    """This has its own lock, so that a slow model never holds up a model-free capture."""
-    from passdown.capture import automatic
-
-    tried: set[tuple[str, int]] = set()
-    while waiting := automatic.waiting(project):
-        jobs.remind(project)
-        if not any(automatic.is_due(s) and (s.id, s.size) not in tried for s in waiting):
-            return
-        try:
-            with files.lock(project.state("writer.lock"), timeout=0.2):
-                due = [
-                    s
-                    for s in automatic.waiting(project)
-                    if automatic.is_due(s) and (s.id, s.size) not in tried
-                ]
-                tried |= {(known.id, known.size) for known in due}
-                go_on = automatic.write(project, writer, due)
-                sync.refresh(project)
-        except TimeoutError:
-            return
-        if not go_on:
-            return
+        unattended.write(project, writer)  # outside the lock, so a slow model holds up no capture
 
 
 def _drain(project: Project, retries: list[str]) -> None:
     lagging = set()
-    while queue := jobs.pending(project) + retries:
+    while places := queue.pending(project) + retries:
         retries = []
-        for place in _parents_first(queue):
-            job = files.load_state(place)
-            if _capture(project, job):
-                lagging |= {job["transcript"]} if job.get("lagging") else set()
+        jobs = {place: queue.load(place) for place in places}
+        # Sessions that hooks named come first; the rest by age, so that a fork follows its parent.
+        for place in sorted(
+            jobs, key=lambda p: (not jobs[p].ours, files.modified(jobs[p].transcript))
+        ):
+            if _capture(project, job := jobs[place]):
+                lagging |= {job.transcript} if job.lagging else set()
                 files.remove(place)
-            else:  # one retry file a transcript, however often it fails
-                name = os.path.basename(place).partition("-")[2].partition(".")[0]
-                os.replace(place, project.state("queue", f"0-{name}{jobs.RETRY}"))
+            else:
+                queue.postpone(project, place, job)
     sync.refresh(project)
     if lagging:
         deadline = time.monotonic() + _LAG_SECONDS
-        while time.monotonic() < deadline and not jobs.pending(project):
+        while time.monotonic() < deadline and not queue.pending(project):
             time.sleep(0.05)
         for transcript in lagging:
-            jobs.add(project, transcript)
+            queue.add(project, transcript)
 
 
-def _parents_first(queue: list[str]) -> list[str]:
-    """Sessions that hooks named come first; the rest by age, so that a fork follows its parent."""
-
-    def order(place: str) -> tuple[bool, float]:
-        job = files.load_state(place)
-        return not job.get("ours"), files.modified(job.get("transcript", ""))
-
-    return sorted(queue, key=order)
-
-
-def _capture(project: Project, job: dict[str, Any]) -> bool:
+def _capture(project: Project, job: queue.Job) -> bool:
     """False if it is worth another try at the next start."""
     # These are slow to import, and hooks start more workers until this one holds its lock.
-    from passdown.capture import plain
-    from passdown.ledger import Due
-    from passdown.transcripts.formats import open_session
+    from passdown.agents.transcripts import open_session
+    from passdown.capture import model_free
+    from passdown.capture.ledger import Due
 
-    transcript, ours = job.get("transcript", ""), job.get("ours")
-    due = Due.NOW if job.get("ended") else Due.WHEN_IDLE
+    transcript, ours = job.transcript, job.ours
+    due = Due.NOW if job.ended else Due.WHEN_IDLE
     with_model = project.choices().get("writer", "rules") != "rules"
     try:
         try:
             session = open_session(transcript)
         except PassdownError as error:
-            if ours and os.path.exists(transcript):
+            if ours and Path(transcript).exists():
                 journal.fail(project, "Capture", error)
             return True
         if ours or project.owns(session.cwd):
-            plain.capture(project, transcript, due=due if with_model else Due.NEVER)
+            model_free.capture(project, transcript, due=due if with_model else Due.NEVER)
     except Exception as error:
         journal.fail(project, "Capture", error)
         return False

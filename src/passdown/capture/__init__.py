@@ -1,1 +1,1 @@
-"""The only package that composes the write pipeline."""
+"""Writing memory: from a transcript or a note to a log, with the ledger and the queue."""

@@ -1,27 +1,28 @@
 """Putting entries into a session's logs, around whatever the user has edited or deleted."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
+from typing import Literal
 
-from passdown import config, git
-from passdown.extract.scrub import Scrubber
-from passdown.ledger import Ledger
+from passdown.agents.session import Session
+from passdown.base import config, files, git
+from passdown.base.entry import Entry, fingerprint, stable_hash
+from passdown.base.project import Project
+from passdown.base.redact import Redactor
+from passdown.base.scrub import Scrubber
+from passdown.capture.ledger import Ledger, Written
 from passdown.logs.document import Document
 from passdown.logs.session import SessionLog, untouched
-from passdown.model import Entry, digest, fingerprint
 from passdown.modes import active
-from passdown.project import Project
-from passdown.redact import Redactor
-from passdown.transcripts.session import Session
 
 
 @dataclass
 class Result:
     transcript: str
     session: str = ""
-    status: str = "unchanged"  # or written, updated, empty, failed
+    status: Literal["unchanged", "written", "updated", "empty", "failed"] = "unchanged"
     log: str = ""
     added: list[Entry] = field(default_factory=list)
     skipped: int = 0
@@ -31,39 +32,39 @@ class Result:
 
 class Merge:
     def __init__(
-        self, project: Project, book: Ledger, session: Session, *, redo: bool = False
+        self, project: Project, ledger: Ledger, session: Session, *, redo: bool = False
     ) -> None:
-        self.project, self.book, self.session, self.redo = project, book, session, redo
-        self.known = book.get(session.id)
+        self.project, self.ledger, self.session, self.redo = project, ledger, session, redo
+        self.known = ledger.get(session.id)
         self.scrub = Scrubber(project, session.cwd, Redactor(config.load(project).redact))
         started = (
-            session.started or datetime.fromtimestamp(os.path.getmtime(session.path)).astimezone()
+            session.started or datetime.fromtimestamp(files.modified(session.path)).astimezone()
         )
         self.log = SessionLog(project, session.id, started, self.scrub.redact, self.known.log)
         self.existed = bool(self.log.documents)
         self.editable = self.log.editable(even_tracked=redo)
         self.added: list[Entry] = []
 
-    def deleted(self) -> dict[str, tuple[str, str, str]]:
-        """What we wrote and is no longer there: the kind, source and slot of each id."""
+    def deleted(self) -> dict[str, Written]:
+        """The entries that we wrote and the user has deleted, by their ids."""
         present = {entry.id for entry in self.log.entries()}
-        return {k: v for k, v in self.book.written(self.session.id).items() if k not in present}
+        return {k: v for k, v in self.ledger.written(self.session.id).items() if k not in present}
 
     def add(self, entries: Iterable[Entry]) -> None:
-        deleted, forgotten = self.deleted(), self.book.forgotten()
+        deleted, forgotten = self.deleted(), self.ledger.forgotten()
         present = {entry.id for entry in self.log.entries()}
-        closed = {slot for _, _, slot in deleted.values()} - {""}
-        # A rule or a model could put a forgotten text in other words, so its record is out too.
+        closed = {gone.slot for gone in deleted.values()} - {""}
+        # A rule or a model could put a forgotten text in other words, so its event is out too.
         new = [
             entry
             for entry in entries
             if entry.id not in present
             and entry.id not in deleted
             and fingerprint(entry) not in forgotten
-            and (entry.origin == "stated" or digest(entry.source) not in forgotten)
+            and (entry.origin == "stated" or stable_hash(entry.source) not in forgotten)
             and (entry.origin == "stated" or _slot(entry) not in closed)
         ]
-        news = [entry for entry in new if entry.origin != "facts"]
+        news = [entry for entry in new if not entry.is_fact]
         if self.known.log and not self.existed and not news:
             return  # the user deleted the log, and nothing was learnt since
         if new := [entry for entry in new if self._take_slot(entry)]:
@@ -90,7 +91,7 @@ class Merge:
             going = [entry for entry in document.log.entries if entry.id in ids]
             document.remove(going)
             for entry in going:
-                self.book.withdrew(self.session.id, entry.id)
+                self.ledger.withdrew(self.session.id, entry.id)
         return [entry for entry in self.log.entries() if entry.id in ids]
 
     def _target(self) -> Document:
@@ -113,9 +114,9 @@ class Merge:
             document.set_meta("mode", mode)
 
         def verdict() -> int:
-            return digest(*(document.log.meta.get(key, "") for key in ("outcome", "evidence")))
+            return stable_hash(*(document.log.meta.get(key, "") for key in ("outcome", "evidence")))
 
-        if not os.path.exists(document.path) or verdict() == self.known.verdict:
+        if not Path(document.path).exists() or verdict() == self.known.verdict:
             document.set_meta("outcome", outcome)
             document.set_meta("evidence", evidence)
             self.known.verdict = verdict()
@@ -128,7 +129,7 @@ class Merge:
         if self.log.documents:
             result.log = self.project.relative(self.log.documents[-1].path)
             result.preview = "\n".join(document.text for document in self.log.documents)
-            names = [self.known.log, os.path.basename(self.log.documents[-1].path)]
+            names = [self.known.log, Path(self.log.documents[-1].path).name]
             self.known.log = max(names, key=lambda name: (len(name), name))
         if self.log.changed():
             result.status = "updated" if self.existed else "written"
@@ -138,10 +139,10 @@ class Merge:
             self.log.save()
         for entry in self.log.entries():
             if entry.origin:
-                self.book.wrote(self.session.id, entry, _slot(entry))
-        self.book.put(self.known)
+                self.ledger.wrote(self.session.id, entry, _slot(entry))
+        self.ledger.put(self.known)
         return result
 
 
 def _slot(entry: Entry) -> str:
-    return "summary" if entry.kind == "summary" else entry.source if entry.origin == "facts" else ""
+    return "summary" if entry.kind == "summary" else entry.source if entry.is_fact else ""

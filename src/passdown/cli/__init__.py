@@ -7,35 +7,15 @@ from importlib import import_module
 
 import click
 
-from passdown.errors import PassdownError, describe
+from passdown.base.errors import PassdownError, describe
 
-# Each command and its module, in the order of `--help`.
-COMMANDS = {
-    "init": "setup",
-    "uninstall": "setup",
-    "demo": "demo",
-    "capture": "capture",
-    "search": "find",
-    "list": "find",
-    "show": "find",
-    "context": "context",
-    "note": "note",
-    "resolve": "note",
-    "retire": "note",
-    "review": "review",
-    "forget": "curate",
-    "import": "curate",
-    "future": "curate",
-    "guard": "guard",
-    "mode": "mode",
-    "launch": "mode",
-    "statusline": "mode",
-    "stats": "stats",
-    "report": "report",
-    "doctor": "upkeep",
-    "reindex": "upkeep",
-    "mcp": "mcp",
-}
+# In the order of `--help`. Each has a module of its name, and a function of that name in it.
+_ORDER = (
+    *("init", "uninstall", "demo", "capture", "search", "list_", "show", "context"),
+    *("note", "resolve", "retire", "review", "forget", "import_", "future"),
+    *("guard", "mode", "launch", "statusline", "stats", "report", "doctor", "reindex", "mcp"),
+)
+COMMANDS = {module.rstrip("_"): module for module in _ORDER}
 
 
 class _Commands(click.Group):
@@ -43,10 +23,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        found = vars(import_module(f"passdown.cli.{COMMANDS[cmd_name]}")).values()
-        return next(c for c in found if isinstance(c, click.Command) and c.name == cmd_name)
+        module = COMMANDS.get(cmd_name)
+        return getattr(import_module(f"passdown.cli.{module}"), module) if module else None
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -1,46 +1,26 @@
 """`capture`."""
 
-import sys
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
-from passdown import config, files, ledger, writers
-from passdown.capture import commission, plain
-from passdown.capture.backfill import Backfill
+from passdown import writers
+from passdown.agents.session import Session
+from passdown.agents.transcripts import of_project
+from passdown.base import config
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project, find
+from passdown.base.text import count
+from passdown.capture import model_free
+from passdown.capture.ledger import Due
 from passdown.capture.merge import Result
 from passdown.cli import output
-from passdown.errors import PassdownError, describe
-from passdown.index import sync
-from passdown.ledger import Due
-from passdown.project import Project, find
-from passdown.text import count
 
-
-def progress_bar() -> Any:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    return Progress(
-        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    )
-
-
-def capture_all(project: Project, paths: Sequence[str], **how: Any) -> list[Result]:
-    """Model-free logs. One bad transcript stops no other."""
-    results = []
-    with progress_bar() as bar:
-        for path in bar.track(paths, description="Reading sessions"):
-            try:
-                results.append(plain.capture(project, path, **how))
-            except (PassdownError, OSError) as error:
-                results.append(Result(path, status="failed", error=describe(error)))
-    if not how.get("dry_run"):
-        sync.refresh(project)
-    return results
+if TYPE_CHECKING:
+    from passdown.capture.model_job import ModelJob
 
 
 def _line(result: Result) -> str:
@@ -75,43 +55,20 @@ def report(results: list[Result], use_json: bool = False, dry_run: bool = False)
         click.echo("Nothing to capture.")
 
 
-def _chosen(project: Project, *, again: bool, with_model: bool) -> list[str]:
-    sessions = plain.own_transcripts(project)
-    with ledger.opened(project) as book:
-        known = [(session, book.get(session.id)) for session in sessions]
-    return [
-        session.path
-        for session, seen in known
-        if again or not plain.is_captured(seen, session) or (with_model and seen.wants_model)
-    ]
+def _sessions(project: Project, again: bool, with_model: bool) -> list[Session]:
+    return of_project(project) if again else model_free.uncaptured(project, or_for_model=with_model)
 
 
-def _commissions(
-    project: Project, results: list[Result], *, redo: bool, afresh: bool
-) -> list[commission.Commission]:
-    jobs = {}
-    for result in (result for result in results if not result.error):
-        try:
-            if job := commission.prepare(project, result.transcript, redo=redo, afresh=afresh):
-                jobs[job.session.id] = job
-        except (PassdownError, OSError) as error:
-            result.error = describe(error)
-    for job in (job for job in jobs.values() if job.left_out):
-        output.warn(
-            f"Session {job.session.id} is over `max_input_tokens`: "
-            f"{job.left_out:,} bytes of its digest are left out."
-        )
-    return list(jobs.values())
-
-
-def _preview(jobs: list[commission.Commission], results: list[Result]) -> None:
+def _preview(results: list[Result], jobs: list[ModelJob]) -> list[ModelJob]:
+    """Put the text that would be sent into the results, and send nothing."""
     sent = {job.session.id: [job.system(), *map(job.prompt, range(len(job.parts)))] for job in jobs}
     for result in results:
         result.preview = "\n".join(sent.get(result.session, ()))
         result.status = result.status if result.preview or result.error else "unchanged"
+    return []
 
 
-def _consent(project: Project, writer: str, jobs: list[commission.Commission], yes: bool) -> None:
+def _consent(project: Project, writer: str, jobs: list[ModelJob], yes: bool) -> None:
     calls = count(sum(job.calls() for job in jobs), "call")
     size = (
         f"{count(len(jobs), 'session')}: {calls} and up to "
@@ -124,29 +81,6 @@ def _consent(project: Project, writer: str, jobs: list[commission.Commission], y
         raise PassdownError(f"The model-free logs are written. Add --yes to send {size}")
     else:
         click.confirm(f"{size} Send them?", abort=True, err=True)
-
-
-def _with_model(
-    project: Project,
-    writer: str,
-    jobs: list[commission.Commission],
-    results: list[Result],
-    at_once: int,
-) -> bool:
-    """Fold the model's results into the model-free ones. False if the user interrupted it."""
-    with progress_bar() as bar:
-        task = bar.add_task("Writing logs", total=len(jobs))
-        backfill = Backfill(project, writer, jobs, lambda: bar.advance(task))
-        done = {result.session: result for result in backfill.run(at_once)}
-    sync.refresh(project)
-    for result in results:
-        if (later := done.get(result.session)) and later.error:
-            result.error = later.error
-        elif later:
-            result.added = [e for e in result.added if e.origin == "stated"] + later.added
-            result.log = later.log
-            result.status = later.status if result.status == "unchanged" else result.status
-    return not backfill.interrupted
 
 
 @click.command()
@@ -192,25 +126,37 @@ def capture(
     """
     project = find()
     writer = writer or str(project.choices().get("writer", "rules"))
-    with_model, whole = writer != "rules", True
-    paths = transcripts or _chosen(project, again=redo or restore, with_model=with_model)
+    with_model = writer != "rules"
+    paths = transcripts or [
+        session.path for session in _sessions(project, redo or restore, with_model)
+    ]
     due = Due.WHEN_ASKED if with_model else Due.NEVER
-    results = capture_all(project, paths, redo=redo, restore=restore, dry_run=dry_run, due=due)
-    # A named session is written anew. A back-fill passes over those that a model has written.
-    afresh = redo and bool(transcripts)
+    results = model_free.capture_all(
+        project, paths, redo=redo, restore=restore, dry_run=dry_run, due=due
+    )
+
+    def approve(jobs: list[ModelJob]) -> list[ModelJob]:
+        for job in (job for job in jobs if job.left_out):
+            output.warn(
+                f"Session {job.session.id} is over `max_input_tokens`: "
+                f"{job.left_out:,} bytes of its digest are left out."
+            )
+        if jobs and not (dry_run or transcripts):
+            _consent(project, writer, jobs, yes)
+        return _preview(results, jobs) if dry_run else jobs
+
+    interrupted = False
     if with_model:
-        with files.lock(
-            project.state("writer.lock")
-        ):  # or the worker might pay for the same session
-            jobs = _commissions(project, results, redo=redo, afresh=afresh)
-            if dry_run:
-                _preview(jobs, results)
-            elif jobs:
-                if not transcripts:
-                    _consent(project, writer, jobs, yes)
-                whole = _with_model(project, writer, jobs, results, at_once)
+        from passdown.capture.with_model import ModelCapture
+
+        # A named session is written anew. A back-fill passes over those that a model has written.
+        model = ModelCapture(
+            project, writer, approve, at_once, redo, afresh=redo and bool(transcripts)
+        )
+        model.run(results)
+        interrupted = model.interrupted
     report(results, use_json, dry_run)
-    if not whole:
+    if interrupted:
         raise PassdownError(
             "Interrupted. What was finished is kept; the same command goes on from here."
         )

@@ -2,12 +2,12 @@
 
 import click
 
+from passdown.base.entry import as_json
+from passdown.base.project import find
+from passdown.base.text import count, shorten
 from passdown.cli import output
 from passdown.index import sync
-from passdown.model import as_json
-from passdown.project import find
 from passdown.recall import overlay, publish
-from passdown.text import count, shorten
 
 
 @click.command()
@@ -32,12 +32,12 @@ def context(
     Example: passdown context --write AGENTS.md
     """
     project = find()
-    request = overlay.request_for(project, budget=budget).but(query=query)
+    request = overlay.request_for(project, budget=budget).replace(query=query)
     if file:
         made = publish.write(project, file, request)
     else:
-        made = sync.read(project, lambda db: overlay.compose(db, project, request))
-    verdicts = sync.read(project, lambda db: overlay.explain(db, made)) if explain else []
+        made = sync.read(project, lambda index: overlay.compose(index, project, request))
+    verdicts = sync.read(project, lambda index: overlay.explain(index, made)) if explain else []
     if use_json:
         reasons = [
             as_json(entry) | {"shown": shown, "reason": why} for entry, shown, why in verdicts

@@ -2,14 +2,14 @@
 
 import os
 import tempfile
+from pathlib import Path
 from unittest.mock import patch
 
 import click
 
-from passdown import templates
-from passdown.api import Memory
+from passdown.base import templates
 from passdown.cli import output
-from passdown.files import TextFile
+from passdown.memory import Memory
 
 _QUERY = "upload fails with 413"
 
@@ -26,16 +26,16 @@ def demo() -> None:
     Example: passdown demo
     """
     with tempfile.TemporaryDirectory(prefix="passdown-demo-") as folder:
-        homes = {f"XDG_{n}_HOME": os.path.join(folder, n) for n in ("CONFIG", "CACHE", "STATE")}
-        project = os.path.join(folder, "shop")
-        os.makedirs(os.path.join(project, ".git"))  # so that no enclosing repository is taken
+        homes = {f"XDG_{n}_HOME": str(Path(folder, n)) for n in ("CONFIG", "CACHE", "STATE")}
+        project = Path(folder, "shop")
+        (project / ".git").mkdir(parents=True)  # so that no enclosing repository is taken
         for name in ("upload.py", "test_upload.py"):
-            TextFile(os.path.join(project, name)).save("")
+            (project / name).touch()
         with patch.dict(os.environ, homes):
             memory = Memory(project)
             log = memory.capture(templates.bundled("demo.jsonl"))[0].path
             _heading(f"1. A session ends, and leaves {log}")
-            click.echo(TextFile(os.path.join(project, log)).text.strip())
+            click.echo((project / log).read_text("utf-8").strip())
             _heading(f'2. Weeks later: passdown search "{_QUERY}"')
             output.print_entries(memory.search(_QUERY, limit=1), False, "No entry matches.")
             _heading("3. The next session starts with this overlay")

@@ -2,21 +2,19 @@
 
 import os
 import re
-from collections import Counter
 
 import click
 
-from passdown import config, files, folders
+from passdown.base import folders
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project, find
+from passdown.base.text import clean, count, one_line
 from passdown.cli import output
-from passdown.errors import PassdownError
-from passdown.guards import edit, rules
+from passdown.guards import edit, guard_file
+from passdown.guards.guard_file import Guard
 from passdown.guards.judge import Attempt, first_stop
-from passdown.guards.rules import Guard
-from passdown.project import Project, find
-from passdown.redact import Redactor
-from passdown.text import clean, count, one_line, shorten
+from passdown.upkeep import guard_trial
 
-_RECENT_SESSIONS = 20
 _SHOWN = 10
 
 
@@ -30,7 +28,7 @@ def guard() -> None:
 
 
 def _as_json(rule: Guard) -> dict[str, object]:
-    return {"id": rule.id} | {key: getattr(rule, name) for key, name in rules.KEYS.items()}
+    return {"id": rule.id} | {key: getattr(rule, name) for key, name in guard_file.KEYS.items()}
 
 
 def _action(rule: Guard) -> str:
@@ -102,22 +100,22 @@ def add(
     rule = Guard(command=list(commands), reason=reason or "", ask=ask, unless_asked=unless_asked)
     rule.path = [_portable(project, path) for path in paths]
     if source is not None:
-        from passdown.notes import find_entry
+        from passdown.capture.notes import find_entry
 
         if (entry := find_entry(project, source)).personal:
             raise PassdownError(
                 f"{entry.id} is global, and git could share the guard file. Leave out --from."
             )
         rule.source, rule.fix = entry.id, entry.detail or entry.text
-    wanted = [ready.but(ask=ask) for ready in edit.preset()] if preset else [rule]
+    wanted = [ready.replace(ask=ask) for ready in edit.preset()] if preset else [rule]
     added = [edit.add(project, rule) for rule in wanted]
-    sessions, stopped = _replay(project, added)
+    sessions, stopped = guard_trial.would_stop(project, added)
     if use_json:
         would_stop = [{"call": call, "times": times} for call, times in stopped.most_common()]
         output.print_json({"guards": list(map(_as_json, added)), "would_stop": would_stop})
     else:
         click.echo("\n".join(map(_describe, added)))
-        click.echo(f"Saved in {project.relative(rules.location(project))}")
+        click.echo(f"Saved in {project.relative(guard_file.location(project))}")
         calls = count(stopped.total(), "call")
         click.echo(
             f"Matches {calls} in {count(sessions, 'recent session')}{':' if stopped else '.'}"
@@ -146,40 +144,15 @@ def _portable(project: Project, pattern: str) -> str:
     return "/" + project.relative(pattern)
 
 
-def _replay(project: Project, guards: list[Guard]) -> tuple[int, Counter[str]]:
-    """How many recent sessions there are, and those of their calls that the guards match."""
-    from passdown.capture.plain import own_transcripts
-
-    sessions = sorted(own_transcripts(project), key=lambda session: -files.modified(session.path))
-    redact, seen = Redactor(config.load(project).redact), set()
-    stopped: list[str] = []
-    for session in (sessions := sessions[:_RECENT_SESSIONS]):
-        for event in session.events:
-            if event.kind == "prompt":
-                redact.learn(event.text)
-            elif event.kind in ("command", "edit") and (event.id, event.target) not in seen:
-                seen.add((event.id, event.target))  # a fork repeats its parent's records
-                if event.kind == "command":
-                    shown, attempt = event.target, Attempt(project, event.target)
-                else:
-                    path = os.path.join(session.cwd, event.target)
-                    shown, attempt = (
-                        f"edit {project.relative(path)}",
-                        Attempt(project, paths=[path]),
-                    )
-                stopped += [shown] if first_stop(guards, attempt) else []
-    return len(sessions), Counter(shorten(one_line(redact(call)), 160) for call in stopped)
-
-
 def _warn_if_idle(project: Project) -> None:
-    if problem := rules.problem(project):
+    if problem := guard_file.problem(project):
         output.warn(problem)
     if not project.enabled():
         output.warn("Guards take effect once you run `passdown init`.")
 
 
 def _guards(project: Project) -> list[Guard]:
-    loaded = rules.load(project)
+    loaded = guard_file.load(project)
     if loaded.problem and not loaded.guards:
         raise PassdownError(loaded.problem)
     if loaded.guards:

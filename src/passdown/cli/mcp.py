@@ -1,11 +1,10 @@
 """`mcp`."""
 
-import os
-
 import click
 
+from passdown.agents import began_in
 from passdown.install.mcp import require
-from passdown.project import find
+from passdown.memory import Memory
 
 
 @click.command()
@@ -18,4 +17,4 @@ def mcp() -> None:
     require()
     from passdown.mcp import server
 
-    server(find(os.environ.get("CLAUDE_PROJECT_DIR") or ".")).run()
+    server(Memory(began_in() or ".")).run()

@@ -1,18 +1,10 @@
-"""`note`, `resolve` and `retire`."""
+"""`note`."""
 
 import click
 
-from passdown import notes
+from passdown.base.entry import KINDS
 from passdown.cli import output
-from passdown.model import KINDS, Entry, as_json
-from passdown.project import find
-
-
-def _report(entry: Entry, use_json: bool) -> None:
-    if use_json:
-        output.print_json(as_json(entry))
-    else:
-        click.echo(f"{output.entry_text(entry)}\nSaved in {entry.path}")
+from passdown.memory import Memory
 
 
 @click.command(context_settings=output.FREE_TEXT)
@@ -47,40 +39,7 @@ def note(
     \b
     Example: passdown note gotcha "413 on upload" --detail "send 4 MB parts" --tag nginx
     """
-    entry = notes.note(
-        find(),
-        kind,
-        text,
-        detail=detail,
-        tags=tags,
-        cited=cited,
-        replaces=replaces,
-        pin=pin,
-        personal=personal,
+    entry = Memory().note(
+        kind, text, detail, tags=tags, files=cited, replaces=replaces, pin=pin, personal=personal
     )
-    _report(entry, use_json)
-
-
-@click.command(context_settings=output.FREE_TEXT)
-@click.argument("entry_id", metavar="ID")
-@click.argument("answer", default="")
-@output.json_option
-def resolve(entry_id: str, answer: str, use_json: bool) -> None:
-    """Mark a question as answered, or a next step as done.
-
-    \b
-    Example: passdown resolve q-5n1 "it retries twice"
-    """
-    _report(notes.link(find(), "resolves", entry_id, answer), use_json)
-
-
-@click.command()
-@click.argument("entry_id", metavar="ID")
-@output.json_option
-def retire(entry_id: str, use_json: bool) -> None:
-    """Mark an entry as no longer true. It stays in the history.
-
-    \b
-    Example: passdown retire d-3hq
-    """
-    _report(notes.link(find(), "retires", entry_id), use_json)
+    output.print_saved(entry, use_json)

@@ -3,13 +3,13 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 
-from passdown.model import Entry, as_json
-from passdown.recall import wording
-from passdown.text import one_line, shorten
+from passdown.base.entry import Entry, as_json
+from passdown.base.text import one_line, shorten
+from passdown.recall import render
 
 json_option = click.option("--json", "use_json", is_flag=True, help="Print JSON.")
 # For commands that take free text, in which `--dryrun` or `-e` is no option.
@@ -38,7 +38,7 @@ def warn(message: str) -> None:
 
 
 def warn_of(problems: list[str]) -> None:
-    """The first few logs that cannot be read whole; `doctor` names them all."""
+    """Name the first few logs that cannot be read whole. `doctor` names them all."""
     for problem in problems[:3]:
         warn(f"Warning: {problem}")
 
@@ -46,9 +46,9 @@ def warn_of(problems: list[str]) -> None:
 def _brief(text: str, query: str) -> str:
     if not query:
         return shorten(one_line(text), _WIDTH)
-    from passdown.recall.excerpt import excerpt
+    from passdown.recall.snippet import snippet
 
-    return excerpt(text, query, _WIDTH, lambda match: paint(match, "yellow", bold=True))
+    return snippet(text, query, _WIDTH, lambda match: paint(match, "yellow", bold=True))
 
 
 def entry_text(entry: Entry, *, whole: bool = False, query: str = "") -> str:
@@ -56,12 +56,12 @@ def entry_text(entry: Entry, *, whole: bool = False, query: str = "") -> str:
         part.replace("\n", "\n  ") if whole else _brief(part, query)
         for part in (entry.text, entry.detail)
     )
-    marks = [*(f"[{tag}]" for tag in entry.tags), *(f"({flag})" for flag in wording.flags(entry))]
+    marks = [*(f"[{tag}]" for tag in entry.tags), *(f"({flag})" for flag in render.flags(entry))]
     about = " ".join([entry.date, *marks, *(["(pinned)"] if entry.pinned else [])])
     kind = paint(entry.kind, _COLOURS.get(entry.kind, "cyan"))
     lines = [f"{paint(entry.id, bold=True)} {kind} {paint(about, dim=True)}", text]
     if entry.detail:
-        lines.append(f"{paint(wording.detail_label(entry) + ':', bold=True)} {detail}")
+        lines.append(f"{paint(render.detail_label(entry) + ':', bold=True)} {detail}")
     return "\n  ".join(lines)
 
 
@@ -72,13 +72,6 @@ def print_entries(entries: Sequence[Entry], use_json: bool, nothing: str, query:
         click.echo("\n\n".join(entry_text(entry, query=query) for entry in entries))
     else:
         warn(nothing)
-
-
-def progress(label: str, items: list[int]) -> Iterator[int]:
-    """The items, under a bar if they are many and someone is watching."""
-    hidden = len(items) < 100 or not sys.stderr.isatty()
-    with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield from bar
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -96,3 +89,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for row in cells:
         table.add_row(*map(Text, row))
     Console(color_system=None if os.environ.get("NO_COLOR") else "auto").print(table)
+
+
+def print_saved(entry: Entry, use_json: bool) -> None:
+    if use_json:
+        print_json(as_json(entry))
+    else:
+        click.echo(f"{entry_text(entry)}\nSaved in {entry.path}")

@@ -4,12 +4,12 @@ import os
 
 import click
 
-from passdown import files
+from passdown.base import files
+from passdown.base.errors import PassdownError
+from passdown.base.project import find
 from passdown.cli import output
-from passdown.errors import PassdownError
-from passdown.index import query, sync
-from passdown.insight import page
-from passdown.project import find
+from passdown.index import sync
+from passdown.reporting import page
 
 
 @click.command()
@@ -31,7 +31,9 @@ def report(target: str | None, use_json: bool) -> None:
     folder = target and target.endswith(("/", os.sep))
     if target != "-" and (folder or (os.path.exists(path) and not os.path.isfile(path))):
         raise PassdownError(f"{path} is not a file. Name one, such as report.html, or - to print.")
-    html, problems = sync.read(project, lambda db: (page.render(db, project), query.problems(db)))
+    html, problems = sync.read(
+        project, lambda index: (page.html(index, project), index.logs.problems())
+    )
     output.warn_of(problems)
     data = html.encode("utf-8", "replace")
     if target == "-":

@@ -2,12 +2,12 @@
 
 import click
 
-from passdown import notes
+from passdown.base.entry import as_json
+from passdown.base.errors import PassdownError
+from passdown.base.project import find
+from passdown.capture import notes
 from passdown.cli import output
-from passdown.errors import PassdownError
 from passdown.index import sync
-from passdown.model import as_json
-from passdown.project import find
 from passdown.upkeep.review import Item, Verdicts, queue
 
 _KEYS = "[k]eep  [e]dit  [l]ink  [d]rop  [s]kip  [q]uit"

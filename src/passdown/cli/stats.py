@@ -2,11 +2,11 @@
 
 import click
 
+from passdown.base.project import find
+from passdown.base.text import count, one_line, shorten
 from passdown.cli import output
-from passdown.index import query, sync
-from passdown.insight import figures
-from passdown.project import find
-from passdown.text import count, one_line, shorten
+from passdown.index import sync
+from passdown.reporting import figures
 
 _WEEKS = 8
 _GOTCHAS = 10
@@ -32,7 +32,7 @@ def stats(use_json: bool) -> None:
     """
     project = find()
     tables, problems = sync.read(
-        project, lambda db: (figures.gather(db, project), query.problems(db))
+        project, lambda index: (figures.gather(index, project), index.logs.problems())
     )
     output.warn_of(problems)
     if use_json:

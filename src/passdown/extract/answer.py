@@ -3,122 +3,101 @@
 import json
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from typing import Any
 
-from passdown.errors import PassdownError
-from passdown.model import KINDS, OUTCOMES, Entry
-from passdown.text import one_line, shorten
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
-Json = dict[str, Any]
+from passdown.base.entry import KINDS, OUTCOMES, Entry
+from passdown.base.errors import PassdownError
+from passdown.base.text import one_line, shorten
+
 _MOST_ENTRIES = 60
 _LONGEST = 2000
+_KINDS = [kind for kind in KINDS if kind != "summary"]
 
 
-def _object(**properties: Json) -> Json:
-    required = list(properties)
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": required,
-        "additionalProperties": False,
-    }
+def _all_required(schema: dict[str, Any]) -> None:
+    """Structured output wants every field required, and has no use for titles or defaults."""
+    for part in (schema, *schema["properties"].values()):
+        for key in ("title", "default", "description"):
+            part.pop(key, None)
+    schema |= {"required": list(schema["properties"]), "additionalProperties": False}
 
 
-_STRING = {"type": "string"}
-_STRINGS = {"type": "array", "items": _STRING}
-_ENTRY = _object(
-    kind={"type": "string", "enum": [kind for kind in KINDS if kind != "summary"]},
-    text=_STRING,
-    detail=_STRING,
-    tags=_STRINGS,
-    records=_STRINGS,
-    replaces=_STRINGS,
-    resolves=_STRINGS,
-)
-SCHEMA = _object(
-    entries={"type": "array", "items": _ENTRY},
-    summary=_STRING,
-    outcome={"type": "string", "enum": list(OUTCOMES)},
-    evidence=_STRING,
-)
+class _Lenient(BaseModel, json_schema_extra=_all_required):
+    """Without structured output, a model may leave a field out or make it null."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
 
-@dataclass
-class Answer:
+class Claim(_Lenient):
+    kind: str = Field("", json_schema_extra={"enum": [*_KINDS]})
+    text: str = ""
+    detail: str = ""
+    tags: list[str] = []
+    records: list[str] = []  # the digest's items that show it
+    replaces: list[str] = []
+    resolves: list[str] = []
+
+
+class Answer(_Lenient):
+    entries: list[Claim]
     summary: str
-    outcome: str
-    evidence: str
-    items: list[Json]  # as the schema has them, each citing only what was in the request
-
-    def as_json(self) -> str:
-        fields = {"summary": self.summary, "outcome": self.outcome, "evidence": self.evidence}
-        return json.dumps({"entries": self.items, **fields}, ensure_ascii=False)
+    outcome: str = Field("", json_schema_extra={"enum": [*OUTCOMES]})
+    evidence: str = ""
 
     def cited(self) -> set[str]:
-        return {name for item in self.items for name in item["records"]}
+        return {name for claim in self.entries for name in claim.records}
 
 
-def _fits(value: object, schema: Json) -> bool:
-    """Whether the types are right. Without structured output, a model may leave fields out."""
-    if schema["type"] == "object":
-        fields = schema["properties"]
-        return isinstance(value, dict) and all(
-            value.get(k) is None or _fits(value[k], fields[k]) for k in fields
-        )
-    if schema["type"] == "array":
-        return isinstance(value, list) and all(_fits(item, schema["items"]) for item in value)
-    return isinstance(value, str)
+SCHEMA = Answer.model_json_schema()
 
 
-def read(reply: str, records: Collection[str], known: Mapping[str, Entry]) -> Answer:
-    """Parse a reply, bare or in a fence. `records` and `known` are what the request held."""
+def read(reply: str, items: Collection[str], known: Mapping[str, Entry]) -> Answer:
+    """Parse a reply, bare or in a fence. `items` and `known` are what the request held."""
     start = re.search(r'\{\s*["}]', reply)
     try:
         data, _ = json.JSONDecoder(strict=False).raw_decode(reply, start.start() if start else 0)
     except (ValueError, RecursionError):
         raise PassdownError("the model's reply is not a whole JSON object") from None
-    if not (
-        _fits(data, SCHEMA)
-        and (data.get("summary") or "").strip()
-        and data.get("entries") is not None
-    ):
-        raise PassdownError("the model's reply is JSON, but not a log")
-    blank = {
-        name: "" if field["type"] == "string" else []
-        for name, field in _ENTRY["properties"].items()
-    }
-    given = [
-        {name: item.get(name) or empty for name, empty in blank.items()} for item in data["entries"]
-    ]
-    items = [item for item in given if _is_grounded(item, records, known)][:_MOST_ENTRIES]
-    evidence = one_line(data.get("evidence") or "")
-    outcome = data.get("outcome") if data.get("outcome") in OUTCOMES and evidence else "unknown"
-    return Answer(data["summary"], outcome, evidence, items)
+    try:
+        given = Answer.model_validate(data)
+    except ValidationError:
+        raise PassdownError("the model's reply is JSON, but not a log") from None
+    if not given.summary.strip():
+        raise PassdownError("the model's reply is JSON, but not a log: it has no summary")
+    given.entries = [c for c in given.entries if _is_grounded(c, items, known)][:_MOST_ENTRIES]
+    given.evidence = one_line(given.evidence)
+    if given.outcome not in OUTCOMES or not given.evidence:
+        given.outcome = "unknown"
+    return given
 
 
-def _is_grounded(item: Json, records: Collection[str], known: Mapping[str, Entry]) -> bool:
+def _is_grounded(claim: Claim, items: Collection[str], known: Mapping[str, Entry]) -> bool:
     return (
-        item["kind"] in _ENTRY["properties"]["kind"]["enum"]
-        and bool(item["text"].strip() and item["records"])
-        and all(name in records for name in item["records"])
-        and all(name in known for name in item["replaces"] + item["resolves"])
+        claim.kind in _KINDS
+        and bool(claim.text.strip() and claim.records)
+        and all(name in items for name in claim.records)
+        and all(name in known for name in claim.replaces + claim.resolves)
     )
 
 
 def entry(
-    item: Json, source: str, known: Mapping[str, Entry], scrub: Callable[[str], str]
+    claim: Claim, source: str, known: Mapping[str, Entry], scrub: Callable[[str], str]
 ) -> Entry:
-    links = [("replaces", name) for name in item["replaces"]]
+    links = [("replaces", name) for name in claim.replaces]
     links += [
-        ("resolves", name) for name in item["resolves"] if known[name].kind in ("question", "next")
+        ("resolves", name) for name in claim.resolves if known[name].kind in ("question", "next")
     ]
-    text, detail = (shorten(one_line(scrub(item[name])), _LONGEST) for name in ("text", "detail"))
+    text, detail = (shorten(one_line(scrub(part)), _LONGEST) for part in (claim.text, claim.detail))
     return Entry(
-        kind=item["kind"],
+        kind=claim.kind,
         text=text,
         detail=detail,
-        tags=item["tags"][:3],
+        tags=claim.tags[:3],
         links=links,
         origin="model",
         source=source,

@@ -1,15 +1,15 @@
-"""The redacted digest of a session that a model writer reads: numbered records, in parts."""
+"""The redacted digest of a session that a model writer reads: numbered items, in parts."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from passdown.agents.session import Event
+from passdown.base.scrub import Scrubber
+from passdown.base.text import one_line, shorten
 from passdown.extract import cues
 from passdown.extract.draft import is_echo_source, is_forgotten
 from passdown.extract.prose import without_memory
-from passdown.extract.scrub import Scrubber
-from passdown.text import one_line, shorten
-from passdown.transcripts.session import Event
 
 BYTES_PER_TOKEN = 3  # on the safe side for code, and for scripts that take three bytes a letter
 PART_BYTES = 150_000
@@ -20,7 +20,7 @@ _ROUTINE = re.compile(
 
 
 @dataclass(frozen=True)
-class Record:
+class Item:
     name: str  # r1, r2, ...: short, so that a model cites it without slips
     source: str
     role: str
@@ -38,10 +38,10 @@ class Digest:
     def __init__(self, scrub: Scrubber, forgotten: set[int]) -> None:
         self._scrub, self._forgotten = scrub, forgotten
         self._seen: set[int] = set()
-        self.records: list[Record] = []
+        self.items: list[Item] = []
 
     def tap(self, events: Iterable[Event]) -> Iterator[Event]:
-        """Pass events on, and note each once its reader has learnt what is private in it."""
+        """Pass events on, and note each afterwards, when its private text has been learnt."""
         for event in events:
             yield event
             if event.subagent or (is_echo_source(event) and not event.failed):
@@ -53,7 +53,7 @@ class Digest:
                 self._seen.add(key)
                 text = "(forgotten)" if is_forgotten(event, self._scrub, self._forgotten) else text
                 text = re.sub(r"(?m)^\[(?=r\d+\])|<(?=/?(?:session|known)>)", r"\g<0> ", text)
-                self.records.append(Record(f"r{len(self.records) + 1}", event.id, role, text))
+                self.items.append(Item(f"r{len(self.items) + 1}", event.id, role, text))
 
     def _word(self, event: Event) -> tuple[str, str]:
         if event.kind in _ROLES:
@@ -62,7 +62,7 @@ class Digest:
             ).strip()
         if event.kind == "edit" and not event.failed:
             return "edited", self._scrub(event.target)
-        if event.kind == "tool" and event.target in ("Task", "Agent"):
+        if event.delegated:
             return "subagent", _cut(self._scrub(event.text), 1500)
         if event.kind != "command" or (_ROUTINE.match(event.target) and not event.failed):
             return "", ""
@@ -85,38 +85,38 @@ def _cut(text: str, limit: int) -> str:
     return f"{head} [… {len(text) - len(head + tail):,} characters left out …] {tail}"
 
 
-def fit(records: list[Record], room: int) -> list[Record]:
-    """Records within `room` bytes. Routine calls go first, then the middles of the longest
-    records, and only then whole records, the earliest first."""
+def fit(items: list[Item], room: int) -> list[Item]:
+    """Items within `room` bytes. Routine calls go first, then the middles of the longest
+    items, and only then whole items, the earliest first."""
 
-    def total(kept: list[Record]) -> int:
+    def total(kept: list[Item]) -> int:
         return sum(map(size, kept))
 
-    if total(records) > room:
-        records = [record for record in records if record.role not in ("ran", "edited")]
+    if total(items) > room:
+        items = [item for item in items if item.role not in ("ran", "edited")]
     limit = room
-    while total(records) > room and limit > 300:
+    while total(items) > room and limit > 300:
         limit = limit * 3 // 4
-        shorter = [replace(record, text=_cut(record.text, limit)) for record in records]
+        shorter = [replace(item, text=_cut(item.text, limit)) for item in items]
         if total(shorter) <= room or limit <= 300:
-            records = shorter
-    excess, start = total(records) - room, 0
-    while excess > 0 and start < len(records):
-        excess, start = excess - size(records[start]), start + 1
-    return records[start:]
+            items = shorter
+    excess, start = total(items) - room, 0
+    while excess > 0 and start < len(items):
+        excess, start = excess - size(items[start]), start + 1
+    return items[start:]
 
 
-def split(records: list[Record]) -> list[list[Record]]:
-    """Parts of about equal size. A record that is larger than a part goes on in the next."""
+def split(items: list[Item]) -> list[list[Item]]:
+    """Parts of about equal size. A item that is larger than a part goes on in the next."""
     step = PART_BYTES // 4  # characters, of at most four bytes
     pieces = [
-        replace(record, text=record.text[at : at + step])
-        for record in records
-        for at in range(0, len(record.text), step)
+        replace(item, text=item.text[at : at + step])
+        for item in items
+        for at in range(0, len(item.text), step)
     ]
     total = sum(map(size, pieces))
     even = total / (total // PART_BYTES + 1)
-    parts: list[list[Record]] = []
+    parts: list[list[Item]] = []
     used = 0
     for piece in pieces:
         if not parts or used >= even or used + size(piece) > PART_BYTES * 1.25:

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 
+from passdown.agents import AGENTS
+from passdown.agents.session import Event
+from passdown.base.entry import Entry, captured_id, fingerprint, stable_hash
+from passdown.base.scrub import Scrubber
+from passdown.base.text import gist
 from passdown.extract import stated
 from passdown.extract.facts import Facts
 from passdown.extract.prose import Echoes
 from passdown.extract.rules import Rules
-from passdown.extract.scrub import Scrubber
 from passdown.logs.document import storable
-from passdown.model import Entry, captured_id, digest, fingerprint
-from passdown.text import gist
-from passdown.transcripts.session import Event
 
-_READS_MEMORY = re.compile(r"passdown[ _]|memory/|(?:CLAUDE|AGENTS|GEMINI|FUTURE)\.md")
+_NOTE_FILES = ["FUTURE.md", *(agent.instruction_file for agent in AGENTS.values())]
+_READS_MEMORY = re.compile("|".join(["passdown[ _]", "memory/", *map(re.escape, _NOTE_FILES)]))
 
 
 @dataclass
@@ -24,7 +26,7 @@ class Draft:
     evidence: str = ""
     outcome_stated: bool = False
     touched: list[str] = field(default_factory=list)
-    read_before: set[str] = field(default_factory=set)  # records whose stated lines are no news
+    read_before: set[str] = field(default_factory=set)  # events whose stated lines are no news
     worth_a_log: bool = False
 
 
@@ -35,8 +37,8 @@ def is_echo_source(event: Event) -> bool:
 
 
 def is_forgotten(event: Event, scrub: Scrubber, forgotten: Set[int]) -> bool:
-    """Whether a forgotten entry came from this record, or is stated again in it."""
-    if not forgotten or digest(event.id) in forgotten:
+    """Whether a forgotten entry came from this event, or is stated again in it."""
+    if not forgotten or stable_hash(event.id) in forgotten:
         return bool(forgotten)
     may_state = event.kind in ("prompt", "reply") and stated.MAY_STATE.search(event.text)
     entries = stated.read(scrub(event.text))[0] if may_state else []
@@ -51,7 +53,7 @@ def draft(
     again: bool = False,
     forgotten: Set[int] = frozenset(),
 ) -> Draft:
-    """Rules guess only from records that no capture has read, unless `again`."""
+    """Rules guess only from events that no capture has read, unless `again`."""
     echoes, result = Echoes(), Draft()
     facts, rules = Facts(scrub, echoes), Rules(scrub, echoes)
     said: dict[tuple[str, str], Entry] = {}
@@ -63,7 +65,7 @@ def draft(
             scrub.redact.learn(event.text)
         if is_echo_source(event):
             # A compaction summary retells this session, so the agent may well state it later.
-            if not event.text.startswith("This session is being continued"):
+            if not event.retelling:
                 echoes.hear(event.text)
         elif event.kind in ("prompt", "reply") and stated.MAY_STATE.search(event.text):
             entries, outcome = stated.read(scrub(event.text))
@@ -71,7 +73,7 @@ def draft(
                 if entry.links or not _is_echo(entry, echoes):
                     _keep(
                         said,
-                        entry.but(origin="stated", source=event.id, noted=event.time),
+                        entry.replace(origin="stated", source=event.id, noted=event.time),
                         session,
                         scrub,
                     )
@@ -109,7 +111,7 @@ def _is_echo(entry: Entry, echoes: Echoes) -> bool:
 def finish(entry: Entry, session: str, scrub: Scrubber, touched: list[str]) -> Entry:
     """Give an entry its stored form, the files that it cites, and its id."""
     entry = storable(entry, scrub.redact)
-    if entry.origin != "facts" and entry.kind != "summary":
+    if not entry.is_fact and entry.kind != "summary":
         cited = scrub.cited(f"{entry.text} {entry.detail}", touched)
         entry.files = list(dict.fromkeys(entry.files + cited))
     entry.id = captured_id(entry, session)

@@ -2,12 +2,12 @@
 
 import re
 
+from passdown.agents.session import Event
+from passdown.base.entry import Entry
+from passdown.base.scrub import Scrubber
+from passdown.base.text import count, one_line, shorten
 from passdown.extract import prose
-from passdown.extract.scrub import Scrubber
 from passdown.extract.summary import Summary
-from passdown.model import Entry
-from passdown.text import count, one_line, shorten
-from passdown.transcripts.session import Event
 
 _COMMIT = re.compile(r"^\[[^\s\]]+(?: \(root-commit\)| HEAD)? ([0-9a-f]{7,40})\] (.+)", re.M)
 _TESTS = re.compile(

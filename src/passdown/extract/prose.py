@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from passdown.extract.window import Window
+from passdown.base.text import gist
+from passdown.extract.recent import Recent
 from passdown.logs import line as grammar
-from passdown.text import gist
 
 BULLET = re.compile(r"\s*(?:[-*+•] +|\d+[.)] +)?")
 _FENCE = re.compile(r"\s*(?:[-*+] +)?(```+|~~~+)(?!.*`)")
@@ -40,7 +40,7 @@ class Echoes:
     """What the session was told by hooks and instruction files, which is not news if repeated."""
 
     def __init__(self) -> None:
-        self._heard: Window[str] = Window(_ECHO_CHARACTERS)
+        self._heard: Recent[str] = Recent(_ECHO_CHARACTERS)
         self._gists = " "
 
     def hear(self, text: str) -> None:

@@ -7,12 +7,12 @@ on one subject, the fuller and later explanation wins.
 import re
 from dataclasses import dataclass
 
+from passdown.agents.session import Event
+from passdown.base.entry import Entry
+from passdown.base.scrub import Scrubber
+from passdown.base.text import overlap, shorten, words
 from passdown.extract import cues, prose
-from passdown.extract.scrub import Scrubber
-from passdown.extract.window import Window
-from passdown.model import Entry
-from passdown.text import overlap, shorten, words
-from passdown.transcripts.session import Event
+from passdown.extract.recent import Recent
 
 _MOST = {"gotcha": 6, "decision": 2, "question": 1}
 _WINDOW = 600_000  # characters of prose, the latest: several times what a long session holds
@@ -33,7 +33,7 @@ class _Guess:
 class Rules:
     def __init__(self, scrub: Scrubber, echoes: prose.Echoes) -> None:
         self._scrub, self._echoes = scrub, echoes
-        self._said: Window[tuple[Event, str]] = Window(_WINDOW)
+        self._said: Recent[tuple[Event, str]] = Recent(_WINDOW)
         self._failure = ""  # the output that the next reply is about
         self._guesses: list[_Guess] = []
         self._position = 0

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from passdown.base.entry import OUTCOMES, Entry
 from passdown.extract.prose import BULLET, own_lines
 from passdown.logs import line as grammar
 from passdown.logs import reader
-from passdown.model import OUTCOMES, Entry
 
 # A cheap test on the raw message, so that most are never redacted or parsed.
 MAY_STATE = re.compile(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from passdown.text import one_line, shorten
-from passdown.transcripts.session import Event
+from passdown.agents.session import Event
+from passdown.base.text import one_line, shorten
 
 _CHATTER = re.compile(
     r"(?i)(?:let me|let's|now (?:let|i)|i['’](?:ll|m)|i will|i see|you|good (?:catch|point"

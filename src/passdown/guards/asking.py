@@ -6,8 +6,8 @@ shapes of an English request count, and anything else is a no.
 
 import re
 
-from passdown.guards.rules import Guard
-from passdown.text import clean
+from passdown.base.text import clean
+from passdown.guards.guard_file import Guard
 
 _LONGEST = 20_000  # of a longer prompt, only the two ends are the user's own words
 _LEAD = (

@@ -8,17 +8,18 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Comment, Table, Whitespace
 
-from passdown import config, files, templates
-from passdown.errors import PassdownError
-from passdown.guards import rules
-from passdown.guards.rules import Guard
-from passdown.project import Project
-from passdown.redact import Redactor
+from passdown.base import config, files, templates
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project
+from passdown.base.redact import Redactor
+from passdown.base.textfile import TextFile
+from passdown.guards import guard_file
+from passdown.guards.guard_file import Guard
 
 
 def preset() -> list[Guard]:
     """The ready-made guards on actions that cannot be undone."""
-    return rules.parse(config.load_toml(path := templates.bundled("guards.toml")), path).guards
+    return guard_file.parse(config.load_toml(path := templates.bundled("guards.toml")), path).guards
 
 
 def storable(project: Project, guard: Guard) -> Guard:
@@ -30,8 +31,8 @@ def storable(project: Project, guard: Guard) -> Guard:
             raise PassdownError("The pattern holds a secret or private text. Put * in its place.")
     if guard.unless_asked and not any(map(str.isalnum, guard.unless_asked)):
         raise PassdownError("No prompt could ask for that. Give --unless-asked a word.")
-    guard = guard.but(reason=redact(guard.reason).strip(), fix=redact(guard.fix).strip())
-    return rules.from_table(_table(guard).unwrap())
+    guard = guard.replace(reason=redact(guard.reason).strip(), fix=redact(guard.fix).strip())
+    return guard_file.from_table(_table(guard).unwrap())
 
 
 def add(project: Project, guard: Guard) -> Guard:
@@ -52,7 +53,7 @@ def add(project: Project, guard: Guard) -> Guard:
 def remove(project: Project, name: str) -> Guard:
     """Take out the guard with this pattern, or whose id begins so."""
     with _opened(project) as tables:
-        guards = rules.load(project).guards
+        guards = guard_file.load(project).guards
         found = {g.id: g for g in guards if name in (*g.command, *g.path)}
         found = found or {g.id: g for g in guards if name and g.id.startswith(name.lower())}
         if not found:
@@ -67,12 +68,8 @@ def remove(project: Project, name: str) -> Guard:
 
 def forget(project: Project, entry_id: str) -> bool:
     """Take an entry's quoted text out of the guards that were made from it. They stay in force."""
-    path = rules.location(project)
-    if (
-        os.path.islink(path)
-        or not os.path.isfile(path)
-        or entry_id not in files.TextFile(path).text
-    ):
+    path = guard_file.location(project)
+    if os.path.islink(path) or not os.path.isfile(path) or entry_id not in TextFile(path).text:
         return False
     with _opened(project) as tables:
         quoting = [table for table in tables if table.get("from") == entry_id]
@@ -84,14 +81,14 @@ def forget(project: Project, entry_id: str) -> bool:
 
 def _id(table: Table) -> str:
     try:
-        return rules.from_table(table.unwrap()).id
+        return guard_file.from_table(table.unwrap()).id
     except PassdownError:
         return ""
 
 
 def _table(guard: Guard) -> Table:
     table = tomlkit.table()
-    for key, name in rules.KEYS.items():
+    for key, name in guard_file.KEYS.items():
         value = getattr(guard, name)
         if isinstance(value, list) and len(value) > 1:
             table[key] = tomlkit.array().multiline(True)
@@ -117,7 +114,7 @@ def _blank(table: Table) -> None:
 @contextmanager
 def _opened(project: Project) -> Iterator[AoT]:
     with files.lock(project.state("guards.lock")):
-        file = files.TextFile(path := rules.checked_location(project))
+        file = TextFile(path := guard_file.checked_location(project))
         try:
             document = tomlkit.parse(file.text.replace("\r\n", "\n"))
         except (TOMLKitError, RecursionError) as error:
@@ -130,4 +127,4 @@ def _opened(project: Project) -> Iterator[AoT]:
         lines = tomlkit.dumps(document).splitlines(keepends=True)
         text = "".join(line for line in lines if not line.endswith(f"]]{_GONE}"))
         file.save(text.replace("\n", file.newline))
-        rules.load(project)  # replaces the cached copy, which still holds what was taken out
+        guard_file.load(project)  # replaces the cached copy, which still holds what was taken out

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from passdown import folders
+from passdown.base import folders
+from passdown.base.project import Project, find
 from passdown.guards import globs
-from passdown.guards.rules import Guard
-from passdown.project import Project, find
+from passdown.guards.guard_file import Guard
 
 
 class Attempt:

@@ -2,35 +2,35 @@
 
 import os
 
-from passdown import files, journal
-from passdown.guards import rules
-from passdown.hooks.call import Answer, Call
+from passdown.base import files, journal
+from passdown.guards import guard_file
+from passdown.hooks.call import Call, Response
 
 
-def on_prompt(call: Call, answer: Answer) -> None:
+def on_prompt(call: Call, response: Response) -> None:
     """Note which guards this prompt lifts. Their ids are all that is kept of it."""
     prompt = call.prompt()
     if not call.session or call.text("agent_id") or (call.text("prompt") and not prompt):
         return
     files.remove(place := call.project.session_file(call.session, "asked"))
-    if guards := [guard for guard in rules.load(call.project).guards if guard.unless_asked]:
+    if guards := [guard for guard in guard_file.load(call.project).guards if guard.unless_asked]:
         from passdown.guards.asking import lifted
 
         if ids := lifted(guards, prompt):
             files.save_state(place, {"session": call.session, "guards": ids})
 
 
-def check(call: Call, answer: Answer) -> None:
+def check(call: Call, response: Response) -> None:
     project, paths = call.project, call.paths() if call.is_edit() else []
     if not (paths or call.command()):
         return
-    loaded = rules.load(project)
+    loaded = guard_file.load(project)
     if loaded.problem:
-        answer.messages.append(loaded.problem)
+        response.messages.append(loaded.problem)
     if not loaded.guards:
         return
     if loaded.problem:  # no guard stands in the way of the repair
-        own = os.path.realpath(rules.location(project))
+        own = os.path.realpath(guard_file.location(project))
         paths = [path for path in paths if os.path.realpath(path) != own]
     from passdown.guards.judge import Attempt, first_stop
 
@@ -39,15 +39,15 @@ def check(call: Call, answer: Answer) -> None:
     guards = [guard for guard in loaded.guards if guard.id not in lifted]
     if stop := first_stop(guards, Attempt(project, call.command(), paths)):
         guard = stop[0]
-        answer.decision, answer.reason = guard.decision, _reason(guard)
+        response.decision, response.reason = guard.decision, _reason(guard)
         journal.record(
             project, "guard", decision=guard.decision, guard=guard.id, session=call.session
         )
 
 
-def _reason(guard: rules.Guard) -> str:
-    from passdown.recall.wording import inert
-    from passdown.text import shorten
+def _reason(guard: guard_file.Guard) -> str:
+    from passdown.base.text import shorten
+    from passdown.recall.render import inert
 
     lines = [f"passdown guard {guard.id}: {guard.reason}"]
     if guard.fix:

@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import time
 
-from passdown import files
-from passdown.hooks.call import Answer, Call
+from passdown.base import files
+from passdown.hooks.call import Call, Response
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
     from collections.abc import Callable
+
+    from passdown.base.entry import Entry
+    from passdown.index.rows import Indexed
+    from passdown.index.store import Index
 
 _SUBAGENT_BUDGET = 1500
 _LONGEST_LINE = 2500  # UTF-16 units; three fit the client's 10,000 beside other handlers' text
@@ -23,121 +26,118 @@ _LEADS = {
 }
 
 
-def reset(call: Call, answer: Answer) -> None:
+def reset(call: Call, response: Response) -> None:
     if call.text("source") in ("compact", "clear"):
         files.remove(_shown_file(call))
 
 
-def on_prompt(call: Call, answer: Answer) -> None:
+def on_prompt(call: Call, response: Response) -> None:
     if prompt := call.prompt().strip():
         from passdown.recall import hints
 
-        _read(call, lambda db: _offer(call, answer, db, "prompt", hints.for_prompt(db, prompt)))
+        _read(
+            call,
+            lambda index: _offer(call, response, index, "prompt", hints.for_prompt(index, prompt)),
+        )
 
 
-def on_failure(call: Call, answer: Answer) -> None:
+def on_failure(call: Call, response: Response) -> None:
     if error := call.error():
         from passdown.recall import hints
 
-        def use(db: sqlite3.Connection) -> None:
-            _offer(call, answer, db, "failure", hints.for_failure(db, error, call.command()))
+        def use(index: Index) -> None:
+            _offer(
+                call, response, index, "failure", hints.for_failure(index, error, call.command())
+            )
 
         _read(call, use)
 
 
-def on_file(call: Call, answer: Answer) -> None:
+def on_file(call: Call, response: Response) -> None:
     if paths := call.paths():
         from passdown.recall import hints
 
         places = {form(path) for path in paths for form in (os.path.normpath, os.path.realpath)}
         names = sorted(map(call.project.relative, places))
 
-        def use(db: sqlite3.Connection) -> None:
-            rows = hints.for_files(db, names)
+        def use(index: Index) -> None:
+            rows = hints.for_files(index, names)
             if rows and _claim(call, [repr(name) for name in names], len(names)):
-                _offer(call, answer, db, "file", rows)
+                _offer(call, response, index, "file", rows)
 
         _read(call, use)
 
 
-def on_subagent(call: Call, answer: Answer) -> None:
+def on_subagent(call: Call, response: Response) -> None:
     from passdown.recall import overlay
 
     request = overlay.request_for(call.project, call.session)
-    request = request.but(subagent=True, budget=min(request.budget, _SUBAGENT_BUDGET))
+    request = request.replace(subagent=True, budget=min(request.budget, _SUBAGENT_BUDGET))
 
-    def use(db: sqlite3.Connection) -> None:
-        made = overlay.compose(db, call.project, request)
+    def use(index: Index) -> None:
+        made = overlay.compose(index, call.project, request)
         if made.shown:
-            _say(call, answer, "subagent", made.text, [entry.id for entry in made.shown])
+            _say(call, response, "subagent", made.text, [entry.id for entry in made.shown])
 
     _read(call, use)
 
 
-def _read(call: Call, use: Callable[[sqlite3.Connection], None]) -> None:
-    import sqlite3
-
+def _read(call: Call, use: Callable[[Index], None]) -> None:
     from passdown.index import store
 
-    if not (db := store.existing(call.project)):
+    if not (index := store.Index.existing(call.project)):
         _refresh_later(call)
         return
     try:
-        db.execute("BEGIN")
-        if not store.looks_fresh(db):
-            _refresh_later(call)
-        use(db)
-    except sqlite3.DatabaseError:
+        with index:
+            if not index.logs.look_unchanged():
+                _refresh_later(call)
+            use(index)
+    except store.Damaged:
         _refresh_later(call)
         raise
-    finally:
-        db.close()
 
 
 def _refresh_later(call: Call) -> None:
     mark = call.project.cache("refreshing")
     if abs(time.time() - files.modified(mark)) > _REFRESH_SECONDS:
-        from passdown import jobs
+        from passdown.capture import queue
 
         files.touch(mark)
         os.utime(mark)
-        jobs.start_worker(call.project)
+        queue.start_worker(call.project)
 
 
-def _offer(
-    call: Call, answer: Answer, db: sqlite3.Connection, trigger: str, rows: list[sqlite3.Row]
-) -> None:
-    from passdown.index import store
+def _offer(call: Call, response: Response, index: Index, trigger: str, rows: list[Indexed]) -> None:
     from passdown.recall.hints import MOST
 
-    fresh: dict[str, sqlite3.Row] = {}
+    fresh: dict[str, Entry] = {}
     for row in rows:
-        if _still_stands(call, db, row):
-            fresh.setdefault(str(row["fingerprint"]), row)
+        if _still_stands(call, index, row.entry):
+            fresh.setdefault(str(row.fingerprint), row.entry)
     if not fresh or not (keys := _claim(call, list(fresh), MOST)):
         return
-    from passdown.recall import wording
+    from passdown.recall import render
 
-    entries = [store.entry(fresh[key]) for key in keys]
-    lines = (wording.line_within(entry, _LONGEST_LINE) for entry in entries)
-    _say(call, answer, trigger, wording.framed(_LEADS[trigger], *lines), [e.id for e in entries])
+    entries = [fresh[key] for key in keys]
+    lines = (render.line_within(entry, _LONGEST_LINE) for entry in entries)
+    _say(call, response, trigger, render.framed(_LEADS[trigger], *lines), [e.id for e in entries])
 
 
-def _still_stands(call: Call, db: sqlite3.Connection, row: sqlite3.Row) -> bool:
+def _still_stands(call: Call, index: Index, entry: Entry) -> bool:
     """An entry that was edited or deleted since it was indexed must not come back."""
-    sql = "SELECT file, signature FROM logs WHERE number = ?"
-    path, signature = db.execute(sql, (row["log"],)).fetchone()
-    if files.signature(path) == signature:
+    path, changed = index.logs.file_of(entry)
+    if not changed:
         return True
     _refresh_later(call)
-    text = files.TextFile(path).text
-    return row["text"] in text and row["detail"] in text
+    text = files.read_own(path)
+    return entry.text in text and entry.detail in text
 
 
-def _say(call: Call, answer: Answer, trigger: str, text: str, ids: list[str]) -> None:
-    from passdown import journal
+def _say(call: Call, response: Response, trigger: str, text: str, ids: list[str]) -> None:
+    from passdown.base import journal
 
-    answer.context.append(text)
+    response.context.append(text)
     fields = {"trigger": trigger, "session": call.session, "ids": ids, "chars": len(text)}
     journal.record(call.project, "hint", **fields)
 
@@ -152,7 +152,7 @@ def _claim(call: Call, keys: list[str], most: int) -> list[str]:
     path, me = _shown_file(call), os.urandom(6).hex()
 
     def owners() -> dict[str, str]:
-        claims = (line.partition(" ") for line in reversed(files.TextFile(path).text.split("\n")))
+        claims = (line.partition(" ") for line in reversed(files.read_own(path).split("\n")))
         return {key: owner for owner, _, key in claims}
 
     before = owners()

@@ -3,8 +3,8 @@
 import os
 import re
 
-from passdown.errors import PassdownError, describe
-from passdown.hooks.call import Answer, Call
+from passdown.base.errors import PassdownError, describe
+from passdown.hooks.call import Call, Response
 from passdown.modes import active, catalog
 
 _SWITCH = (
@@ -13,30 +13,30 @@ _SWITCH = (
 )
 
 
-def _load(name: str, answer: Answer) -> catalog.Mode | None:
+def _load(name: str, response: Response) -> catalog.Mode | None:
     try:
         return catalog.load(name)
     except (PassdownError, OSError) as error:
-        answer.messages.append(describe(error))
+        response.messages.append(describe(error))
         return None
 
 
-def begin(call: Call, answer: Answer) -> None:
+def begin(call: Call, response: Response) -> None:
     project, session = call.project, call.session
     own, launched = active.of_session(project, session), os.environ.get(active.VARIABLE)
     # Resuming through `launch` is a new choice; a compaction is not.
     first = (launched or own) if call.text("source") == "resume" else (own or launched)
     if not (name := first or active.default(project)):
         return
-    if not (mode := _load(name, answer)):
+    if not (mode := _load(name, response)):
         return
     if active.shares_overlay(project):
-        answer.context.append(mode.wording())
+        response.context.append(mode.instructions())
     if session and mode.name != own:
         active.set_for_session(project, session, mode.name)
 
 
-def on_prompt(call: Call, answer: Answer) -> None:
+def on_prompt(call: Call, response: Response) -> None:
     prompt = call.prompt().strip()[:200].lower()
     if "switch" not in prompt[:20] or not call.session:
         return
@@ -45,11 +45,11 @@ def on_prompt(call: Call, answer: Answer) -> None:
     name = found[1] or found[2]
     if name not in catalog.paths() and (found[2] or found[3]):  # "switch to dark mode"
         return
-    if not (mode := _load(name, answer)):
+    if not (mode := _load(name, response)):
         return
     active.set_for_session(call.project, call.session, mode.name)
-    answer.context.append(
-        f"The user switched this session's mode; any earlier one is over. {mode.wording()}"
+    response.context.append(
+        f"The user switched this session's mode; any earlier one is over. {mode.instructions()}"
     )
     model = mode.model and f" The model is unchanged; `/model {mode.model}` picks this mode's."
-    answer.messages.append(f"This session is now in {mode.name} mode.{model}")
+    response.messages.append(f"This session is now in {mode.name} mode.{model}")

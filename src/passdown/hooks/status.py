@@ -3,25 +3,26 @@
 import _thread
 import json
 import os
-import sqlite3
 import sys
 
-from passdown import files, jobs
-from passdown.errors import PassdownError, describe
+from passdown.base import files
+from passdown.base.errors import PassdownError, describe
+from passdown.base.project import Project, find, switched_off
+from passdown.base.text import count
+from passdown.capture import queue
 from passdown.index import store
+from passdown.index.rows import Filter
+from passdown.index.store import Index
 from passdown.modes import active
-from passdown.project import Project, find, switched_off
-from passdown.text import count
 
 _PAYLOAD_SECONDS = 1.0
 
 
 def _line(project: Project, session: str, use_json: bool) -> str:
-    mode, questions, health = (
-        active.name_for(project, session),
-        _questions(project),
-        _health(project),
-    )
+    # The first line may be drawn before the start hook has stored a launched session's mode.
+    launched = os.environ.get(active.VARIABLE)
+    mode = active.of_session(project, session) or launched or active.default(project)
+    questions, health = _questions(project), _health(project)
     if use_json:
         return json.dumps({"mode": mode, "open_questions": questions, "capture": health})
     capture = "errors: run passdown doctor" if health == "errors" else f"capture {health}"
@@ -29,17 +30,15 @@ def _line(project: Project, session: str, use_json: bool) -> str:
 
 
 def _questions(project: Project) -> int:
-    def ask(db: sqlite3.Connection) -> int:
-        sql = "SELECT count(*) FROM entries WHERE kind = 'question' AND status = 'current'"
-        return int(db.execute(sql).fetchone()[0])
+    def ask(index: Index) -> int:
+        return index.entries.count(Filter(kinds=["question"]))
 
-    if db := store.existing(project):
+    if existing := Index.existing(project):
         try:
-            return ask(db)
-        except sqlite3.Error:
+            with existing:
+                return ask(existing)
+        except store.Damaged:
             pass
-        finally:
-            db.close()
     from passdown.index import sync
 
     return sync.read(project, ask, patience=1)
@@ -48,9 +47,9 @@ def _questions(project: Project) -> int:
 def _health(project: Project) -> str:
     if not project.enabled() or switched_off():
         return "off"
-    if jobs.failed(project) or files.signature(project.state("errors.jsonl")):
+    if queue.failed(project) or files.signature(project.state("errors.jsonl")):
         return "errors"
-    return "queued" if jobs.pending(project) else "ok"
+    return "queued" if queue.pending(project) else "ok"
 
 
 def _payload() -> dict[str, object]:

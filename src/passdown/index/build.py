@@ -5,25 +5,20 @@ import os
 import sqlite3
 import time
 from collections import Counter
-from contextlib import closing
-from typing import TYPE_CHECKING
 
-from passdown import config, folders
-from passdown.index import sources, status, store, worktree
-from passdown.model import Entry
-from passdown.project import Project
-
-if TYPE_CHECKING:
-    from passdown.index.prepare import Prepared
+from passdown.base import config, folders
+from passdown.base.entry import Entry, fingerprint
+from passdown.base.project import Project
+from passdown.index import rows, sources, status, store, terms, worktree
 
 _COLUMNS = (
     "log",
     "fingerprint",
     "repeats",
-    *store.PLAIN,
-    *store.NUMBERS,
-    *store.FLAGS,
-    *store.LISTS,
+    *rows.PLAIN,
+    *rows.NUMBERS,
+    *rows.FLAGS,
+    *rows.LISTS,
 )
 _INSERT = f"INSERT INTO entries({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 
@@ -74,18 +69,14 @@ def update(
         file for file in found if file not in known or known[file]["signature"] != found[file]
     ]
     changed.sort(key=os.path.basename, reverse=True)
-    if changed:
-        from passdown.index import prepare  # slow to load, and a moved branch reads no log
-
-        deadline = max(deadline, time.monotonic() + 0.3)
-        with closing(prepare.each(changed)) as logs:
-            for file, log in zip(changed, logs, strict=True):
-                if file in known:
-                    _remove(db, known[file]["number"], tally)
-                _add(db, project, file, found[file], log, tally)
-                if time.monotonic() > deadline and file != changed[-1]:
-                    sentinels = {}
-                    break
+    deadline = max(deadline, time.monotonic() + 0.6)  # the first log also loads the reader
+    for file in changed:
+        if file in known:
+            _remove(db, known[file]["number"], tally)
+        _add(db, project, file, found[file], tally)
+        if time.monotonic() > deadline and file != changed[-1]:
+            sentinels = {}
+            break
     tally.save(db)
     db.execute("UPDATE totals SET sentinels = ?", (json.dumps(sentinels),))
     worktree.update(db, project)
@@ -104,21 +95,20 @@ def _remove(db: sqlite3.Connection, log: int, tally: _Tally) -> None:
 
 
 def _add(
-    db: sqlite3.Connection,
-    project: Project,
-    file: str,
-    signature: str,
-    log: "Prepared",
-    tally: _Tally,
+    db: sqlite3.Connection, project: Project, file: str, signature: str, tally: _Tally
 ) -> None:
+    from passdown.logs import reader  # slow to load, and a moved branch reads no log
+
+    log = reader.read(file)
     meta = (log.meta.get(key, "") for key in ("session", "outcome", "evidence"))
     sql = "INSERT INTO logs VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     number = db.execute(sql, (file, signature, log.problem, *meta)).lastrowid
     personal = folders.inside(file, config.personal_dir())
     path = folders.tilde(file) if personal else project.relative(file)
-    for entry, fingerprint, head, body in log.entries:
+    for entry in log.entries:
+        head, body = map(" ".join, terms.columns(entry))
         entry.path, entry.personal = path, personal
-        row = db.execute(_INSERT, (number, fingerprint, 1, *_values(entry))).lastrowid
+        row = db.execute(_INSERT, (number, fingerprint(entry), 1, *_values(entry))).lastrowid
         tally.count(head, body, 1)
         sql = "INSERT INTO words(rowid, head, body) VALUES (?, ?, ?)"
         db.execute(sql, (row, head, body))
@@ -129,6 +119,6 @@ def _add(
 
 
 def _values(entry: Entry) -> list[object]:
-    plain = [getattr(entry, name) for name in (*store.PLAIN, *store.NUMBERS, *store.FLAGS)]
-    lists = (getattr(entry, name) for name in store.LISTS)
+    plain = [getattr(entry, name) for name in (*rows.PLAIN, *rows.NUMBERS, *rows.FLAGS)]
+    lists = (getattr(entry, name) for name in rows.LISTS)
     return plain + [json.dumps(value, ensure_ascii=False) if value else "[]" for value in lists]

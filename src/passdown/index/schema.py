@@ -4,7 +4,7 @@ import sqlite3
 
 from sqlite_utils import Database
 
-from passdown.index import store, terms
+from passdown.index import rows, store
 
 
 def create(connection: sqlite3.Connection) -> None:
@@ -18,8 +18,8 @@ def create(connection: sqlite3.Connection) -> None:
             "log": int,
             "fingerprint": int,
             "repeats": int,  # how many current entries say the same
-            **dict.fromkeys((*store.PLAIN, *store.LISTS), str),
-            **dict.fromkeys((*store.NUMBERS, *store.FLAGS), int),
+            **dict.fromkeys((*rows.PLAIN, *rows.LISTS), str),
+            **dict.fromkeys((*rows.NUMBERS, *rows.FLAGS), int),
         },
         pk="number",
     )
@@ -37,7 +37,7 @@ def create(connection: sqlite3.Connection) -> None:
         rare | {"pins": "pinned", "gone": "stale", "aside": "unmerged"}
     ).items():
         db.execute(f"CREATE INDEX {name} ON entries(started) WHERE {condition}")
-    db.execute(terms.TABLE)
+    db.execute("CREATE VIRTUAL TABLE words USING fts5(head, body, tokenize=ascii)")
     # FTS5 would count a term's entries by reading them all.
     db.execute("CREATE TABLE vocabulary (term TEXT PRIMARY KEY, entries INT) WITHOUT ROWID")
     db.execute("CREATE TABLE totals (entries INT, head INT, body INT, sentinels TEXT)")

@@ -3,8 +3,8 @@
 import sqlite3
 from collections import defaultdict
 
-from passdown.index import query, store
-from passdown.model import LINKS, Entry
+from passdown.base.entry import LINKS
+from passdown.index.entries import Entries
 
 _STRENGTH = ["current", *LINKS.values()]
 
@@ -34,13 +34,10 @@ def _lapse_next_steps(db: sqlite3.Connection) -> None:
 
 
 def _follow_links(db: sqlite3.Connection) -> None:
-    rows = db.execute("SELECT * FROM entries WHERE links != '[]'").fetchall()
     edges = [
         (entry, LINKS[link], target)
-        for entry in map(store.entry, rows)
-        for link, name in entry.links
-        for target in query.targets(db, name)
-        if target.id != entry.id and (target.unmerged or not entry.unmerged)
+        for entry, link, target in Entries(db).links()
+        if target.unmerged or not entry.unmerged
     ]
     onward = defaultdict(set)
     for entry, _, target in edges:
@@ -48,14 +45,10 @@ def _follow_links(db: sqlite3.Connection) -> None:
     statuses: dict[str, str] = {}
     for entry, status, target in edges:
         # In a cycle, a link back up to a newer entry is ignored, so that one entry stays current.
-        if _age(target) > _age(entry) and _reaches(onward, target.id, entry.id):
+        if target.position > entry.position and _reaches(onward, target.id, entry.id):
             continue
         statuses[target.id] = max(status, statuses.get(target.id, status), key=_STRENGTH.index)
     db.executemany("UPDATE entries SET status = ?2 WHERE id = ?1", statuses.items())
-
-
-def _age(entry: Entry) -> tuple[str, str, int]:
-    return entry.started, entry.path, entry.line
 
 
 def _reaches(onward: dict[str, set[str]], start: str, goal: str) -> bool:

@@ -1,25 +1,55 @@
-"""The index file, and entries as its rows. Hooks use this, so it stays light."""
+"""The index of one checkout. Everything outside this package reads it through `Index`."""
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 
-from passdown import files
-from passdown.model import Entry
-from passdown.project import Project, file_key
+from passdown.base import files
+from passdown.base.project import Project, file_key
+from passdown.index.entries import Entries
+from passdown.index.logs import Logs
+from passdown.index.words import Words
 
 # Raise this whenever the tables, the terms or the reading of logs change. Nothing migrates.
-VERSION = 1
+VERSION = 2
+Damaged = sqlite3.DatabaseError
 
-PLAIN = (
-    *("id", "kind", "text", "detail", "status", "date", "session", "path"),
-    *("origin", "source", "started", "author", "branch"),
-)
-NUMBERS = ("line", "last_line")
-FLAGS = ("confirmed", "stale", "pinned", "unmerged", "personal")
-LISTS = ("tags", "files", "links")
+
+class Index:
+    """`with index:` reads one snapshot, whatever other processes commit, and then closes it."""
+
+    def __init__(self, place: str, timeout: float = 0.2) -> None:
+        self.db = db = sqlite3.connect(place, timeout=timeout, isolation_level=None)
+        db.row_factory = sqlite3.Row
+        db.create_function("folded", 1, str.casefold)
+        self.entries, self.words, self.logs = Entries(db), Words(db), Logs(db)
+
+    @classmethod
+    def existing(cls, project: Project) -> Index | None:
+        """The index as it stands, without waiting or refreshing; None if it cannot be used now."""
+        if not os.path.exists(place := path(project)):
+            return None
+        index = None
+        try:
+            index = cls(place)
+            if index.db.execute("PRAGMA user_version").fetchone()[0] == VERSION:
+                return index
+        except sqlite3.Error:
+            pass
+        if index:
+            index.close()
+        return None
+
+    def __enter__(self) -> Index:
+        self.db.execute("BEGIN")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.db.close()
 
 
 def path(project: Project) -> str:
@@ -27,42 +57,6 @@ def path(project: Project) -> str:
     return project.cache(f"index-{VERSION}-{file_key(project.checkout)}.sqlite")
 
 
-def connect(place: str, timeout: float = 0.2) -> sqlite3.Connection:
-    db = sqlite3.connect(place, timeout=timeout, isolation_level=None)
-    db.row_factory = sqlite3.Row
-    return db
-
-
-def existing(project: Project) -> sqlite3.Connection | None:
-    """The index as it stands, without waiting or refreshing; None if it cannot be used now."""
-    if not os.path.exists(place := path(project)):
-        return None
-    db = None
-    try:
-        db = connect(place)
-        if db.execute("PRAGMA user_version").fetchone()[0] == VERSION:
-            return db
-    except sqlite3.Error:
-        pass
-    if db:
-        db.close()
-    return None
-
-
-def looks_fresh(db: sqlite3.Connection) -> bool:
-    """A glance at the sentinels, for hooks that cannot afford to list every log."""
-    sentinels = json.loads(db.execute("SELECT sentinels FROM totals").fetchone()[0])
-    return bool(sentinels) and all(files.signature(p) == was for p, was in sentinels.items())
-
-
 def discard(project: Project) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
         files.remove(path(project) + suffix)
-
-
-def entry(row: sqlite3.Row) -> Entry:
-    values = {name: row[name] for name in (*PLAIN, *NUMBERS)}
-    values |= {name: bool(row[name]) for name in FLAGS}
-    values |= {name: json.loads(row[name]) if row[name] != "[]" else [] for name in LISTS}
-    values["links"] = [tuple(link) for link in values["links"]]
-    return Entry(**values)

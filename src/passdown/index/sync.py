@@ -6,9 +6,10 @@ import os
 import sqlite3
 import time
 
-from passdown import files
+from passdown.base import files
+from passdown.base.project import Project
 from passdown.index import sources, store, worktree
-from passdown.project import Project
+from passdown.index.store import Index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _FOREVER = 600.0
 
 
-def read(project: Project, use: Callable[[sqlite3.Connection], T], patience: float = _FOREVER) -> T:
+def read(project: Project, use: Callable[[Index], T], patience: float = _FOREVER) -> T:
     """Call `use` on a fresh index, rebuilding a damaged one.
 
     After `patience` seconds it makes do with what is indexed, newest logs first. If the index is
@@ -29,7 +30,8 @@ def read(project: Project, use: Callable[[sqlite3.Connection], T], patience: flo
     deadline = time.monotonic() + patience
     for attempt in (1, 2):
         try:
-            return _closing(_refreshed(project, deadline), use)
+            with _refreshed(project, deadline) as index:
+                return use(index)
         except (sqlite3.Error, OSError) as error:
             busy = "locked" in str(error) or isinstance(error, OSError)
             if busy or attempt == 2:
@@ -41,13 +43,23 @@ def read(project: Project, use: Callable[[sqlite3.Connection], T], patience: flo
                 break
     from passdown.index import build
 
-    db = store.connect(":memory:")
-    build.update(db, project, sources.scan(project), max(deadline, time.monotonic() + 1))
-    return _closing(db, use)
+    stand_in = Index(":memory:")
+    build.update(stand_in.db, project, sources.scan(project), max(deadline, time.monotonic() + 1))
+    with stand_in:
+        return use(stand_in)
 
 
 def refresh(project: Project) -> None:
-    read(project, lambda db: None)
+    read(project, lambda index: None)
+
+
+def totals(project: Project) -> tuple[int, int, list[str]]:
+    """How many entries and files are indexed, and what is wrong with any of the files."""
+
+    def use(index: Index) -> tuple[int, int, list[str]]:
+        return index.words.totals()[0], len(index.logs.signatures()), index.logs.problems()
+
+    return read(project, use)
 
 
 def rebuild(project: Project) -> None:
@@ -56,51 +68,42 @@ def rebuild(project: Project) -> None:
     refresh(project)
 
 
-def is_fresh(db: sqlite3.Connection, project: Project) -> bool:
-    indexed = dict(db.execute("SELECT file, signature FROM logs").fetchall())
-    same = store.looks_fresh(db) and indexed == sources.scan(project)
-    return same and worktree.is_fresh(db, project)
+def _is_fresh(index: Index, project: Project) -> bool:
+    same = index.logs.look_unchanged() and index.logs.signatures() == sources.scan(project)
+    return same and worktree.is_fresh(index.db, project)
 
 
-def _closing(db: sqlite3.Connection, use: Callable[[sqlite3.Connection], T]) -> T:
+def _refreshed(project: Project, deadline: float) -> Index:
+    index = Index.existing(project)
     try:
-        db.execute("BEGIN")  # one snapshot, whatever another process commits meanwhile
-        return use(db)
-    finally:
-        db.close()
-
-
-def _refreshed(project: Project, deadline: float) -> sqlite3.Connection:
-    db = store.existing(project)
-    try:
-        if db and is_fresh(db, project):
-            usable, db = db, None
+        if index and _is_fresh(index, project):
+            usable, index = index, None
             return usable
         with files.lock(store.path(project) + ".lock", max(0, deadline - time.monotonic())):
             return _updated(project, deadline)
     except TimeoutError:
-        if not db:
+        if not index:
             raise
-        usable, db = db, None
+        usable, index = index, None
         return usable
     finally:
-        if db:
-            db.close()
+        if index:
+            index.close()
 
 
-def _updated(project: Project, deadline: float) -> sqlite3.Connection:
+def _updated(project: Project, deadline: float) -> Index:
     from passdown.index import build
 
     if not os.path.exists(place := store.path(project)):
         store.discard(project)  # a side file of a deleted index must not be replayed into this one
         files.touch(place)
-    db = store.connect(place, timeout=min(2, max(0.1, deadline - time.monotonic())))
+    index = Index(place, timeout=min(2, max(0.1, deadline - time.monotonic())))
     try:
-        db.execute("PRAGMA journal_mode = wal")
-        db.execute("PRAGMA synchronous = normal")
-        db.execute("PRAGMA cache_size = -30000")
-        build.update(db, project, sources.scan(project), deadline)
+        index.db.execute("PRAGMA journal_mode = wal")
+        index.db.execute("PRAGMA synchronous = normal")
+        index.db.execute("PRAGMA cache_size = -30000")
+        build.update(index.db, project, sources.scan(project), deadline)
     except BaseException:
-        db.close()
+        index.close()
         raise
-    return db
+    return index

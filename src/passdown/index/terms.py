@@ -7,11 +7,10 @@ import re
 from functools import lru_cache
 from itertools import chain
 
+from passdown.base.entry import Entry
+from passdown.base.text import SEPARATORS
 from passdown.index.english import STOP, stem
-from passdown.model import Entry
-from passdown.text import SEPARATORS
 
-TABLE = "CREATE VIRTUAL TABLE words USING fts5(head, body, tokenize=ascii)"
 PART = 0.5  # the weight of a piece of a word, such as `staged` in `getStagedFiles`
 
 _LONGEST = 64

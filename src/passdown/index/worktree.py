@@ -10,8 +10,9 @@ import os
 import re
 import sqlite3
 
-from passdown import files, folders, git
-from passdown.project import Project
+from passdown.base import files, folders, git
+from passdown.base.project import Project
+from passdown.base.textfile import TextFile
 
 _MAX_SOURCE_BYTES = 5_000_000
 _RENAME_COMMITS = 2000
@@ -61,7 +62,7 @@ def _mark_stale(db: sqlite3.Connection, project: Project) -> None:
             file, gone = cited, row["gone"]
         else:
             file = cited
-            if _state(project, file, symbol).startswith("gone"):
+            if not _exists(project, file, ""):
                 renames = _renames(project) if renames is None else renames
                 file = _followed(project, renames, cited)
             gone = not _exists(project, file, symbol)
@@ -92,7 +93,7 @@ def _exists(project: Project, file: str, symbol: str) -> bool:
     if not (symbol and ours and os.path.isfile(path)) or os.path.getsize(path) > _MAX_SOURCE_BYTES:
         return True
     try:
-        text = files.TextFile(path).text
+        text = TextFile(path).text
     except OSError:
         return True
     return all(re.search(rf"\b{part}\b", text) for part in re.findall(r"\w+", symbol))

@@ -9,17 +9,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from importlib.metadata import version
+from pathlib import Path
 
-from passdown import config, git, journal
-from passdown.errors import PassdownError, describe
-from passdown.guards import rules as guards
-from passdown.index import query, sync
-from passdown.install import setup, surroundings
-from passdown.install.agents import AGENTS
+from passdown.agents import AGENTS
+from passdown.base import config, git, journal
+from passdown.base.errors import PassdownError, describe
+from passdown.base.project import Project, switched_off
+from passdown.base.text import count
+from passdown.guards import guard_file as guards
+from passdown.index import sync
+from passdown.install import environment, setup
 from passdown.install.finding import Finding
 from passdown.install.settings import SettingsFile, hook_command
-from passdown.project import Project, switched_off
-from passdown.text import count
 
 _INIT = "Run `passdown init`."
 _RECENT_DAYS = 7
@@ -28,7 +29,8 @@ _RECENT_DAYS = 7
 def probe(project: Project, command: str, event: str) -> str:
     """Run an installed hook as its agent would, without side effects. Returns what went wrong."""
     payload = {"hook_event_name": event, "cwd": project.checkout, "passdown_probe": True}
-    env = {k: v for k, v in os.environ.items() if k not in ("CLAUDE_PROJECT_DIR", "PASSDOWN_OFF")}
+    unset = ("PASSDOWN_OFF", *(agent.project_variable for agent in AGENTS.values()))
+    env = {name: value for name, value in os.environ.items() if name not in unset}
     try:
         done = subprocess.run(
             command,
@@ -75,28 +77,28 @@ def _project(project: Project) -> Iterator[Finding]:
         yield Finding("project", "warning", "PASSDOWN_OFF is set, so hooks do nothing", "Unset it.")
     for warning in config.ignored(project):
         yield Finding("settings", "warning", warning, "Remove or correct that setting.")
-    folder = config.log_dir(project)
+    folder = Path(config.log_dir(project))
     private = project.enabled() and project.git_dir and not setup.chosen(project).share
     if private and not (
-        git.ignored(project, folder) or git.tracked(project, os.path.dirname(folder))
+        git.ignored(project, str(folder)) or git.tracked(project, str(folder.parent))
     ):
         yield Finding(
             "logs", "warning", "the logs are meant to be private, but git sees them", _INIT
         )
-    while not os.path.exists(folder):
-        folder = os.path.dirname(folder)
-    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+    while not folder.exists():
+        folder = folder.parent
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
         yield Finding("logs", "fault", f"{folder} cannot be written to", "Correct its permissions.")
 
 
 def _hooks(project: Project) -> Iterator[Finding]:
     for name in setup.chosen(project).agents if project.enabled() else ():
         agent = AGENTS[name]
-        places = [SettingsFile(agent.settings_path(project, user=user)) for user in (False, True)]
+        places = [SettingsFile(agent, project, user=user) for user in (False, True)]
         installed = {
             (event, str(hook["command"])) for place in places for event, hook in place.ours()
         }
-        if missing := [event for event in agent.events if event not in dict(installed)]:
+        if missing := [event for event in agent.hooks if event not in dict(installed)]:
             yield Finding("hooks", "fault", f"{name} has no hook for {', '.join(missing)}", _INIT)
         if len(commands := {command for _, command in installed}) > 1:
             files = " and ".join(place.path for place in places if place.ours())
@@ -108,12 +110,12 @@ def _hooks(project: Project) -> Iterator[Finding]:
             yield Finding(
                 "hooks", "warning", f"{name} runs another passdown: {min(commands)}", _INIT
             )
-        if any(place.data.get("disableAllHooks") is True for place in places):
+        if any(place.data.get(agent.hooks_off_key) is True for place in places):
             yield Finding(
                 "hooks",
                 "fault",
                 f"{name}'s settings turn all hooks off",
-                "Remove `disableAllHooks`.",
+                f"Remove `{agent.hooks_off_key}`.",
             )
         failures = {
             failure: event
@@ -129,9 +131,7 @@ def _hooks(project: Project) -> Iterator[Finding]:
 
 
 def _index(project: Project) -> Iterator[Finding]:
-    (entries, logs), problems = sync.read(
-        project, lambda db: (query.totals(db), query.problems(db))
-    )
+    entries, logs, problems = sync.totals(project)
     yield Finding("index", "ok", f"{count(entries, 'entry', 'entries')} from {count(logs, 'file')}")
     for problem in problems:
         yield Finding(
@@ -154,11 +154,11 @@ CHECKS: list[Callable[[Project], Iterator[Finding]]] = [
     _python,
     _project,
     _hooks,
-    surroundings.writer,
+    environment.writer,
     _index,
     _guards,
-    surroundings.transcripts,
-    surroundings.shell,
+    environment.transcripts,
+    environment.shell,
     _errors,
 ]
 

@@ -1,4 +1,4 @@
-"""Registering the MCP server with Claude Code, in a `.mcp.json` that is ours alone.
+"""Registering the MCP server with the agent, in a file that is ours alone.
 
 An existing one is usually the team's, and the path of one person's Python does not belong in it.
 """
@@ -7,13 +7,16 @@ import json
 import os
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
-from passdown import files
-from passdown.errors import PassdownError
-from passdown.install.agents import home
-from passdown.project import Project
+from passdown.agents import DEFAULT
+from passdown.base import files
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project
+from passdown.base.textfile import TextFile
+from passdown.install.settings import top
 
-FILE = ".mcp.json"
+FILE = DEFAULT.mcp_file
 COMMAND = [sys.executable, "-I", "-m", "passdown", "mcp"]
 
 
@@ -25,8 +28,8 @@ def require() -> None:
         )
 
 
-def _path(project: Project) -> str:
-    return os.path.join(home(project), FILE)
+def _path(project: Project) -> Path:
+    return top(project) / FILE
 
 
 def is_ours(project: Project) -> bool:
@@ -55,8 +58,9 @@ def unregister(project: Project) -> list[str]:
     if is_ours(project):
         files.remove(_path(project))
         return [f"Removed {FILE}"]
-    if "passdown" in files.TextFile(_path(project)).text:
+    if "passdown" in TextFile(_path(project)).text:
         return [
-            f"Left {FILE} alone, as it holds more than ours; `claude mcp remove passdown` edits it"
+            f"Left {FILE} alone, as it holds more than ours; "
+            f"`{DEFAULT.program} mcp remove passdown` edits it"
         ]
     return []

@@ -1,16 +1,17 @@
 """An agent's JSON settings file. Only our own hooks in it are ever touched."""
 
 import json
-import os
 import re
 import sys
-from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-from passdown import files, folders, process
-from passdown.errors import PassdownError
+from passdown.agents.agent import Agent
+from passdown.base import files, folders, process
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project, file_key
+from passdown.base.textfile import TextFile
 from passdown.install import jsonc
-from passdown.project import file_key
 
 Json = dict[str, Any]
 
@@ -19,16 +20,24 @@ def hook_command() -> str:
     return process.quote([sys.executable, "-I", "-m", "passdown.hooks"])
 
 
+def top(project: Project) -> Path:
+    """Where a project's agent files go: the main worktree, unless the repository is bare."""
+    return Path(project.checkout if project.root == project.common_dir else project.root)
+
+
 def _is_ours(hook: object) -> bool:
     return isinstance(hook, dict) and " -m passdown.hooks" in str(hook.get("command"))
 
 
 class SettingsFile:
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self._file = files.TextFile(path)
+    def __init__(self, agent: Agent, project: Project, *, user: bool) -> None:
+        self._agent = agent
+        self.path = path = (
+            agent.user_settings() if user else str(top(project) / agent.settings_file)
+        )
+        self._file = TextFile(path)
         # What it was before `init`, so that `uninstall` can give the very same bytes back.
-        self._memo = folders.state("originals", file_key(os.path.realpath(path)))
+        self._original = folders.state("originals", file_key(str(Path(path).resolve())))
         try:
             self.data: Json = self._parse(self._file.text)
         except json.JSONDecodeError as error:
@@ -41,8 +50,8 @@ class SettingsFile:
             raise PassdownError(f"{path} was left alone: it and its `hooks` must be JSON objects.")
 
     def _parse(self, text: str) -> Any:
-        """Only Gemini CLI reads comments; the others would ignore a file that has some."""
-        if os.path.basename(os.path.dirname(self.path)) == ".gemini":
+        """An agent that takes no comments would ignore a file that has some."""
+        if self._agent.settings_take_comments:
             text = jsonc.blank(text)
         return json.loads(text) if text.strip() else {}
 
@@ -56,13 +65,14 @@ class SettingsFile:
             if _is_ours(hook)
         ]
 
-    def install(self, matchers: Mapping[str, str | Json], hook: Json) -> None:
-        """Have `hook` once for each event in `matchers`."""
+    def install(self) -> None:
+        """Have our hook once for each of the agent's events."""
+        hook = {"type": "command", "command": hook_command(), "timeout": self._agent.hook_timeout}
         if not self.ours():
-            before = self._file.text if os.path.exists(self.path) else None
-            files.save_state(self._memo, {"text": before})
+            before = self._file.text if Path(self.path).exists() else None
+            files.save_state(self._original, {"text": before})
         hooks = self.data.setdefault("hooks", {})
-        for event, matcher in matchers.items():
+        for event, matcher in self._agent.hooks.items():
             if not isinstance(groups := hooks.setdefault(event, []), list):
                 raise PassdownError(f"{self.path} was left alone: hooks.{event} must be a list.")
             own, matcher = (matcher, "") if isinstance(matcher, dict) else ({}, matcher)
@@ -74,8 +84,8 @@ class SettingsFile:
     def uninstall(self) -> bool:
         if not self.ours():
             return False
-        memo = files.load_state(self._memo)
-        original = self._parse(memo.get("text") or "")
+        saved = files.load_state(self._original)
+        original = self._parse(saved.get("text") or "")
         hooks = self.data["hooks"]
         for event in {event for event, _ in self.ours()}:
             hooks[event] = _without_ours(hooks[event])
@@ -83,14 +93,14 @@ class SettingsFile:
                 del hooks[event]
         if not hooks and "hooks" not in original:
             del self.data["hooks"]
-        same_comments = jsonc.comments(self._file.text) == jsonc.comments(memo.get("text") or "")
-        if not (memo and self.data == original and same_comments):
+        same_comments = jsonc.comments(self._file.text) == jsonc.comments(saved.get("text") or "")
+        if not (saved and self.data == original and same_comments):
             self._save()
-        elif memo["text"] is None:
+        elif saved["text"] is None:
             files.remove(self.path)
         else:
-            self._file.save(memo["text"])
-        files.remove(self._memo)
+            self._file.save(saved["text"])
+        files.remove(self._original)
         return True
 
     def _save(self) -> None:

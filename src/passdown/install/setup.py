@@ -4,18 +4,20 @@ import contextlib
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
-from passdown import blocks, config, files, folders, git, process, templates
-from passdown.install import mcp
-from passdown.install.agents import AGENTS, home
-from passdown.install.settings import SettingsFile, hook_command
-from passdown.project import Project, all_known, file_key
+from passdown.agents import DEFAULT, WITH_HOOKS
+from passdown.agents.agent import Agent
+from passdown.base import blocks, config, files, git, process
+from passdown.base.project import Project, all_known
+from passdown.base.textfile import TextFile
+from passdown.install import mcp, skill
+from passdown.install.settings import SettingsFile, top
 from passdown.recall import publish
 
-SKILL = os.path.join("skills", "log", "SKILL.md")
 _EXCLUDE_MARKS = ("# passdown: start", "# passdown: end")
 
 
@@ -23,7 +25,7 @@ _EXCLUDE_MARKS = ("# passdown: start", "# passdown: end")
 class Options:
     writer: str = "rules"
     overlay: str = "hook"
-    agents: list[str] = field(default_factory=lambda: ["claude"])
+    agents: list[str] = field(default_factory=lambda: [DEFAULT.name])
     user: bool = False
     share: bool = False
     mcp: bool = False
@@ -34,41 +36,26 @@ Step = tuple[str, Callable[[], object] | None]  # what is said of it, and what d
 
 def plan(project: Project, options: Options) -> list[Step]:
     """What `init` will do. Whatever must be refused is refused here, before anything changes."""
-    logs = config.log_dir(project)
+    folder = str(Path(config.log_dir(project)).parent)
     steps: list[Step] = []
-    private = [f"/{publish.RULES_FILE}"] if options.overlay == "file" else []
-    for name in options.agents:
-        agent = AGENTS[name]
-        wanted = SettingsFile(agent.settings_path(project, user=options.user))
-        hook = {"type": "command", "command": hook_command(), "timeout": agent.timeout}
-        steps.append(
-            (
-                f"Hooks in {project.relative(wanted.path)}",
-                partial(wanted.install, agent.events, hook),
-            )
-        )
-        if not options.user:
-            private.append(f"/{agent.project_file}")
-            if git.tracked(project, wanted.path):
-                warning = "git tracks that file, and the hooks name your own Python"
-                steps.append((f"Note: {warning}. Do not commit them; --user avoids this", None))
-        elif (local := SettingsFile(agent.settings_path(project, user=False))).ours():
-            steps.append((f"No second set in {project.relative(local.path)}", local.uninstall))
-    if "claude" in options.agents:
-        skill = (
-            folders.claude(SKILL) if options.user else os.path.join(home(project), ".claude", SKILL)
-        )
-        steps.append(_skill_step(project, skill))
-        private += ["/.claude/skills/log/"] if steps[-1][1] and not options.user else []
+    private = [f"/{DEFAULT.rules_file}"] if options.overlay == "file" else []
+    for agent in (WITH_HOOKS[name] for name in options.agents):
+        steps += _hook_steps(project, agent, user=options.user)
+        private += [] if options.user else [f"/{agent.settings_file}"]
+        if not (path := skill.path(agent, project, user=options.user)):
+            continue
+        steps.append(_skill_step(project, agent, path))
+        if steps[-1][1] and not options.user:
+            private.append(f"/{path.parent.relative_to(top(project)).as_posix()}/")
     if options.overlay == "file":
-        steps.append((f"Overlay in {publish.RULES_FILE}, refreshed at each start", None))
+        steps.append((f"Overlay in {DEFAULT.rules_file}, refreshed at each start", None))
     else:
         steps.append(("Overlay from the start hook", partial(_remove_rules_files, project)))
     if options.mcp:
         steps.append(_mcp_step(project))
         private += [f"/{mcp.FILE}"] if steps[-1][1] else []
-    memory = project.relative(os.path.dirname(logs))
-    shared = options.share or git.tracked(project, os.path.dirname(logs))
+    memory = project.relative(folder)
+    shared = options.share or git.tracked(project, folder)
     private += [] if shared else ["/" + re.sub(r"([*?\[\\])", r"\\\1", memory) + "/"]
     how = "for you to commit" if shared else "kept out of git (--share to commit them)"
     exclude = partial(_exclude, project, private)
@@ -84,59 +71,57 @@ def plan(project: Project, options: Options) -> list[Step]:
     return steps
 
 
-def _is_our_skill(path: str) -> bool:
-    """It stops being ours to replace or remove once the user has edited it."""
-    text = files.TextFile(path).text
-    return text == _signed(text.rpartition("\n<!-- passdown ")[0])
+def _hook_steps(project: Project, agent: Agent, *, user: bool) -> Iterator[Step]:
+    wanted = SettingsFile(agent, project, user=user)
+    yield f"Hooks in {project.relative(wanted.path)}", wanted.install
+    if not user and git.tracked(project, wanted.path):
+        warning = "git tracks that file, and the hooks name your own Python"
+        yield f"Note: {warning}. Do not commit them; --user avoids this", None
+    if user and (local := SettingsFile(agent, project, user=False)).ours():
+        yield f"No second set in {project.relative(local.path)}", local.uninstall
 
 
-def _signed(skill: str) -> str:
-    return f"{skill}\n<!-- passdown {file_key(skill)} -->\n"
-
-
-def _skill_step(project: Project, path: str) -> Step:
-    rivals = (
-        os.path.join(base, name)
-        for base in (os.path.join(home(project), ".claude"), folders.claude())
-        for name in (SKILL, os.path.join("commands", "log.md"))
-    )
-    if rival := next((p for p in rivals if os.path.lexists(p) and not _is_our_skill(p)), ""):
+def _skill_step(project: Project, agent: Agent, path: Path) -> Step:
+    if rival := skill.rival(agent, project):
         remedy = "To get passdown's /log, rename that one and run `passdown init` again"
         return (
             f"No /log skill: {project.relative(rival)} already exists and was left alone. {remedy}",
             None,
         )
-    save = partial(files.TextFile(path).save, _signed(templates.read("skill/SKILL.md")))
-    return f"The /log skill in {project.relative(path)}", save
+    return f"The /log skill in {project.relative(str(path))}", partial(skill.save, path)
 
 
 def _mcp_step(project: Project) -> Step:
     mcp.require()
     if mcp.can_register(project):
         return f"The MCP server in {mcp.FILE}", partial(mcp.register, project)
-    command = f"claude mcp add passdown -- {process.quote(mcp.COMMAND)}"
+    command = f"{DEFAULT.program} mcp add passdown -- {process.quote(mcp.COMMAND)}"
     return f"No MCP server: {mcp.FILE} already exists and was left alone. Run: {command}", None
 
 
-def _exclude_file(project: Project) -> str:
-    return os.path.join(project.common_dir, "info", "exclude")
+def _exclude_file(project: Project) -> TextFile:
+    return TextFile(Path(project.common_dir, "info", "exclude"))
 
 
 def _exclude(project: Project, patterns: list[str]) -> None:
-    for folder in (home(project), *_folders(project)):
+    for folder in (top(project), *_folders(project)):
         files.sweep(folder)
     if "folders" not in project.choices():  # those that are there now are not ours to remove
-        project.choose(folders=[path for path in _folders(project) if not os.path.isdir(path)])
+        project.choose(folders=[str(path) for path in _folders(project) if not path.is_dir()])
     if project.git_dir:
         blocks.write(_exclude_file(project), _EXCLUDE_MARKS, "\n".join(patterns))
 
 
-def _folders(project: Project) -> list[str]:
+def _folders(project: Project) -> list[Path]:
     """The folders that `init` may have to make, innermost first."""
-    names = [".claude/skills/log", ".claude/skills", ".claude/rules"]
-    names += [agent.project_file.rpartition("/")[0] for agent in AGENTS.values()]
-    local = [os.path.join(home(project), *name.split("/")) for name in names]
-    return [*local, folders.claude("skills", "log"), folders.claude("skills")]
+    found: list[Path] = []
+    for agent in WITH_HOOKS.values():
+        for user in (False, True):
+            found += path.parents[:2] if (path := skill.path(agent, project, user=user)) else ()
+        found += [
+            (top(project) / name).parent for name in (agent.rules_file, agent.settings_file) if name
+        ]
+    return found
 
 
 def _enable(project: Project, options: Options) -> None:
@@ -154,7 +139,7 @@ def chosen(project: Project) -> Options:
 
 def _remove_rules_files(project: Project) -> None:
     for path in publish.published(project):
-        if path.replace(os.sep, "/").endswith(publish.RULES_FILE):
+        if Path(path).as_posix().endswith(DEFAULT.rules_file):
             files.remove(path)
 
 
@@ -163,19 +148,18 @@ def uninstall(project: Project) -> list[str]:
     others = (other for other in all_known() if other.root != project.root)
     last_user = chosen(project).user and not any(chosen(other).user for other in others)
     scopes = (False, True) if last_user else (False,)
-    settings = [
-        SettingsFile(a.settings_path(project, user=u)) for a in AGENTS.values() for u in scopes
-    ]
+    places = [(agent, user) for agent in WITH_HOOKS.values() for user in scopes]
+    settings = [SettingsFile(agent, project, user=user) for agent, user in places]
     done = [f"Removed the hooks from {project.relative(s.path)}" for s in settings if s.uninstall()]
-    skills = [os.path.join(home(project), ".claude", SKILL)] + [folders.claude(SKILL)] * last_user
-    for skill in filter(_is_our_skill, skills):
-        files.remove(skill)
-        done.append(f"Removed {project.relative(skill)}")
+    for agent, user in places:
+        if (path := skill.path(agent, project, user=user)) and skill.is_ours(path):
+            path.unlink()
+            done.append(f"Removed {project.relative(str(path))}")
     done += mcp.unregister(project)
     _remove_rules_files(project)
     for folder in project.choices().get("folders") or ():
         with contextlib.suppress(OSError):  # the user has put something of their own there
-            os.rmdir(folder)
+            Path(folder).rmdir()
     if project.git_dir:
         blocks.remove(_exclude_file(project), _EXCLUDE_MARKS)
         files.remove(project.move_marker())

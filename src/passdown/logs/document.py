@@ -1,23 +1,23 @@
 """Editing a log line by line, so that whatever else the user wrote stays as it is."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from pathlib import Path
 
-from passdown import templates
-from passdown.errors import ChangedMeanwhile, PassdownError
-from passdown.files import TextFile
+from passdown.base import templates
+from passdown.base.entry import KINDS, SECTIONS, Entry
+from passdown.base.errors import ChangedMeanwhile, PassdownError
+from passdown.base.redact import Redactor
+from passdown.base.textfile import TextFile
 from passdown.logs import line as grammar
 from passdown.logs import reader
-from passdown.logs.headings import kind_of
-from passdown.model import KINDS, SECTIONS, Entry
-from passdown.redact import Redactor
+from passdown.logs.foreign.headings import kind_of
 
 
 def storable(entry: Entry, redact: Redactor) -> Entry:
     """The entry as a log will hold it."""
-    return entry.but(
+    return entry.replace(
         text=redact(entry.text).strip(),
         detail=redact(entry.detail).strip(),
         tags=list(dict.fromkeys(filter(None, (grammar.tag(redact(t)) for t in entry.tags)))),
@@ -126,7 +126,7 @@ class Document:
         self.set_text(self.text.rstrip("\r\n") + self._file.newline)
 
     def save(self) -> None:
-        if os.path.islink(self.path):
+        if Path(self.path).is_symlink():
             raise PassdownError(f"{self.path} is a link, which is never followed. Replace it.")
         if TextFile(self.path).text != self._file.text:
             raise ChangedMeanwhile(f"{self.path} was changed just now, and left alone. Try again.")

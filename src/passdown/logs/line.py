@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
-from passdown.model import KINDS, LINKS, Entry
+from passdown.base.entry import KINDS, LINKS, Entry
 
 ID = r"[sdgqncp]-[0-9a-z]{8}"
 UNCONFIRMED = "(unconfirmed)"
@@ -79,6 +79,11 @@ def link_text(link: str, target: str) -> str:
     return f"{link.capitalize()} {target}"
 
 
+def only_links(entry: Entry) -> bool:
+    """Whether an entry was written as `Resolves: <id>` or the like, with no text of its own."""
+    return bool(entry.links) and entry.text == link_text(*entry.links[0])
+
+
 def parse(line: str, kind: str = "") -> Entry:
     """Read an item without its bullet. Its own label outranks `kind`, its section's."""
     entry = Entry()
@@ -131,7 +136,7 @@ def render(entry: Entry) -> str:
     """The line for an entry, without a bullet. `parse` gives the same entry back."""
     links, text = list(entry.links), _escape(entry.text)
     label = DETAIL_LABELS.get(entry.kind, "Detail")
-    if links and entry.text == link_text(*links[0]):
+    if only_links(entry):
         link, target = links.pop(0)
         text, label = f"{link.capitalize()}: {target}", "Answer" if link == "resolves" else "Reason"
     parts = [

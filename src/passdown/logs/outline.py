@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from markdown_it import MarkdownIt
 
-from passdown.logs.headings import is_bare_heading
+from passdown.logs.foreign.headings import is_bare_heading
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "html_block"])
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])(?:\s+|$)")

@@ -6,15 +6,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
-import yaml
-from frontmatter.default_handlers import YAMLHandler
-
-from passdown.files import TextFile
-from passdown.logs import dates, items
-from passdown.logs.headings import kind_of
+from passdown.base import front_matter
+from passdown.base.entry import Entry, mint
+from passdown.base.text import clean
+from passdown.base.textfile import TextFile
+from passdown.logs import dates
+from passdown.logs.foreign import items
+from passdown.logs.foreign.headings import kind_of
 from passdown.logs.outline import Section, outline
-from passdown.model import Entry, mint
-from passdown.text import clean
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
@@ -76,16 +75,11 @@ def _take_front_matter(lines: list[str], log: Log) -> None:
         log.problem = f"the front matter on line {first + 1} is never closed. End it with ---"
         return
     last = fences[1]
-    try:  # the base loader keeps every value a string, so that `branch: no` is no boolean
-        meta = YAMLHandler().load("\n".join(lines[first + 1 : last]), Loader=yaml.BaseLoader)
-        log.meta = {key.lower(): value for key, value in meta.items() if isinstance(value, str)}
-    except (yaml.YAMLError, AttributeError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = first + 2 + (mark.line if mark else 0)
+    meta, error_line = front_matter.load("\n".join(lines[first + 1 : last]))
+    if error_line is not None:
+        place = first + 2 + error_line
         log.problem = f"the front matter is not valid YAML near line {place}. Correct it"
-        pairs = (line.partition(":") for line in lines[first + 1 : last])
-        log.meta = {key.strip().lower(): value.strip(' "') for key, _, value in pairs}
-    log.meta = {key: clean(value) for key, value in log.meta.items()}
+    log.meta = {key: clean(value) for key, value in meta.items()}
     if (version := log.meta.get("format", "")).isdecimal() and int(version[:9]) > FORMAT:
         log.problem = f"it has format {version}, which is newer than this passdown. Upgrade"
     log.header, log.meta_lines = "\n".join(lines[first + 1 : last]), range(first + 1, last)

@@ -4,17 +4,18 @@ import os
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import count
+from pathlib import Path
 
-from passdown import config, files, git
+from passdown.base import config, files, git
+from passdown.base.entry import Entry, captured_id, stable_hash
+from passdown.base.project import Project
+from passdown.base.redact import Redactor
 from passdown.logs.document import Document
-from passdown.model import Entry, captured_id, digest
-from passdown.project import Project
-from passdown.redact import Redactor
 
 
 def untouched(entry: Entry, session: str) -> bool:
     """Whether a captured entry stands as we wrote it."""
-    guessed = entry.origin == "rules" or (entry.origin == "facts" and entry.kind == "summary")
+    guessed = entry.origin == "rules" or (entry.is_fact and entry.kind == "summary")
     as_written = entry.id == captured_id(entry, session) and entry.confirmed != guessed
     return as_written and not entry.pinned
 
@@ -24,30 +25,19 @@ class SessionLog:
         self, project: Project, session: str, started: datetime, redact: Redactor, latest: str
     ) -> None:
         """`latest` is the name of the last file that it was given, if any."""
-        self._project, self._session, self._started, self._redact = (
-            project,
-            session,
-            started,
-            redact,
-        )
-        self._latest = latest
-        self._folder = config.log_dir(project)
+        self._project, self._session, self._started = project, session, started
+        self._redact, self._latest = redact, latest
+        self._folder = Path(config.log_dir(project))
         self._stem = latest[:17] or started.strftime("%Y-%m-%d.%H%M%S")
-        paths = (
-            os.path.join(self._folder, n)
-            for n in files.names(self._folder)
-            if n.startswith(self._stem)
-        )
+        paths = (self._folder / n for n in files.names(self._folder) if n.startswith(self._stem))
         documents = (
-            Document(path, redact)
-            for path in paths
-            if path.endswith(".md") and not os.path.islink(path)
+            Document(str(p), redact) for p in paths if p.suffix == ".md" and not p.is_symlink()
         )
         own = (
-            d
-            for d in documents
-            if d.log.meta.get("session") == session
-            or (os.path.basename(d.path) == latest and not d.log.meta.get("session"))
+            document
+            for document in documents
+            if (named := document.log.meta.get("session")) == session
+            or (Path(document.path).name == latest and not named)
         )
         self.documents = sorted(own, key=lambda document: (len(document.path), document.path))
         self._saved = {document.path: document.text for document in self.documents}
@@ -67,8 +57,10 @@ class SessionLog:
         return document
 
     def _names(self) -> Iterator[str]:
-        stem = os.path.join(self._folder, self._stem)
-        own = stem + f"-{digest(self._session):016x}"[:7]  # no other clone's session picks this
+        stem = str(self._folder / self._stem)
+        own = (
+            stem + f"-{stable_hash(self._session):016x}"[:7]
+        )  # no other clone's session picks this
         if not (self.documents or self._latest):
             yield from (f"{stem}.md", f"{own}.md")
         # A name is never used twice: its file may only be away on another branch.

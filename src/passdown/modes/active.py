@@ -1,15 +1,15 @@
-"""The mode that is in force. Hooks use this, so it stays light."""
+"""The mode that is in force."""
 
-from passdown import files
-from passdown.errors import PassdownError
-from passdown.model import Record
-from passdown.project import Project
+from passdown.base import files
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project
+from passdown.base.struct import Struct
 
 # How `launch` tells the hooks of the one client that it starts.
 VARIABLE = "PASSDOWN_MODE"
 
 
-class Active(Record):
+class Active(Struct):
     name: str = ""
     stance: str = ""  # as the overlay words it
     budget: int | None = None
@@ -19,7 +19,7 @@ def current(project: Project, session: str = "") -> Active:
     """The session's own mode, else the project's default; an empty name if there is neither."""
     name = name_for(project, session)
     if session and shares_overlay(project):
-        return _active(default(project)).but(name=name, stance="")
+        return _active(default(project)).replace(name=name, stance="")
     return _active(name)
 
 
@@ -32,7 +32,7 @@ def _active(name: str) -> Active:
         mode = catalog.load(name)
     except (PassdownError, OSError):  # the start hook says so, and the overlay must still come
         return Active()
-    return Active(name=name, stance=mode.wording(), budget=mode.budget)
+    return Active(name=name, stance=mode.instructions(), budget=mode.budget)
 
 
 def shares_overlay(project: Project) -> bool:
@@ -46,7 +46,7 @@ def name_for(project: Project, session: str) -> str:
 
 def of_session(project: Project, session: str) -> str:
     """The name of the mode that a session ran in, for its log; nothing if none is on record."""
-    return _recall(project.session_file(session, "mode")) if session else ""
+    return _stored_name(project.session_file(session, "mode")) if session else ""
 
 
 def set_for_session(project: Project, session: str, name: str) -> None:
@@ -54,7 +54,7 @@ def set_for_session(project: Project, session: str, name: str) -> None:
 
 
 def default(project: Project) -> str:
-    return _recall(project.state("mode.json"))
+    return _stored_name(project.state("mode.json"))
 
 
 def set_default(project: Project, name: str) -> None:
@@ -64,12 +64,12 @@ def set_default(project: Project, name: str) -> None:
 
 def last(project: Project) -> str:
     """The mode that was last launched or made the default."""
-    return _recall(project.state("launched.json")) or default(project)
+    return _stored_name(project.state("launched.json")) or default(project)
 
 
 def set_last(project: Project, name: str) -> None:
     files.save_state(project.state("launched.json"), {"name": name})
 
 
-def _recall(path: str) -> str:
+def _stored_name(path: str) -> str:
     return str(files.load_state(path).get("name", ""))

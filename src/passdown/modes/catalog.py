@@ -1,17 +1,16 @@
 """The modes there are: the user's own files over the bundled ones, and never a project's."""
 
 import os
-import re
 
-from passdown import files, folders, templates
-from passdown.errors import PassdownError
-from passdown.model import Record
-from passdown.text import clean, one_line
+from passdown.base import files, folders, templates, textfile
+from passdown.base.errors import PassdownError
+from passdown.base.struct import Struct
+from passdown.base.text import clean, one_line
 
 _KEYS = ("description", "model", "budget", "subagents", "background")
 
 
-class Mode(Record):
+class Mode(Struct):
     name: str = ""
     description: str = ""
     model: str = ""
@@ -21,7 +20,7 @@ class Mode(Record):
     stance: str = ""
     path: str = ""
 
-    def wording(self) -> str:
+    def instructions(self) -> str:
         """As the overlay puts it."""
         policies = {"Subagents": self.subagents, "Background work": self.background}
         said = [f"{label}: {text.rstrip('.')}." for label, text in policies.items() if text]
@@ -48,33 +47,28 @@ def load(name: str) -> Mode:
     known = paths()
     if not (path := known.get(name.strip().lower())):
         raise PassdownError(f"There is no mode {name!r}. Choose one of: {', '.join(known)}.")
-    mode = Mode(name=name.strip().lower(), path=path)
-    text = clean(files.TextFile(path).text).strip()
-    if text.startswith("---"):
-        if len(parts := re.split(r"(?m)^---+[ \t]*$", text, maxsplit=2)) < 3:
-            raise PassdownError(f"{path}: the front matter never ends. Close it with ---.")
-        _, front, text = parts
-        _read_front(mode, front)
-    mode.stance = text.strip()
-    return mode
+    settings = textfile.parsed(path, lambda text: _settings(text, path))
+    return Mode(name=name.strip().lower(), path=path, **settings)
 
 
-def _read_front(mode: Mode, front: str) -> None:
-    """Flat `key: value` lines, as loading a YAML parser would take longer than a hook may."""
-    for line in re.sub(r"(?:(?<=:) +[>|]-?)? *\n[ \t]+(?![ \t]|[\w-]+:)", " ", front).split("\n"):
-        key, colon, value = (part.strip() for part in line.partition(":"))
-        if not key or key.startswith("#"):
-            continue
-        if not colon or (key := key.lower()) not in (*_KEYS, "name"):
+def _settings(text: str, path: str) -> dict[str, object]:
+    from passdown.base import front_matter
+
+    block, stance = "", clean(text).strip()
+    if front_matter.HANDLER.detect(stance):
+        try:
+            block, stance = front_matter.HANDLER.split(stance)
+        except ValueError:
             raise PassdownError(
-                f"{mode.path}: {line.strip()!r} is not a setting. "
-                f"Write `key: value`, with one of: {', '.join(_KEYS)}."
-            )
-        quoted = re.fullmatch(r"""(["'])(.*)\1(?:\s+#.*)?""", value)
-        value = quoted[2] if quoted else value.partition(" #")[0].strip()
-        if key == "budget":
-            if not re.fullmatch(r"[0-9]{1,9}", value):
-                raise PassdownError(f"{mode.path}: `budget` is {value!r}. Make it a whole number.")
-            mode.budget = int(value)
-        elif key != "name":  # a mode is named by its file
-            setattr(mode, key, value)
+                f"{path}: the front matter never ends. Close it with ---."
+            ) from None
+    given = {key: one_line(value) for key, value in front_matter.load(block)[0].items()}
+    given.pop("name", None)  # a mode is named by its file
+    if unknown := given.keys() - _KEYS:
+        raise PassdownError(
+            f"{path}: {min(unknown)!r} is not a setting. "
+            f"Write `key: value`, with one of: {', '.join(_KEYS)}."
+        )
+    if not (budget := given.get("budget", "0")).isdecimal() or len(budget) > 9:
+        raise PassdownError(f"{path}: `budget` is {budget!r}. Make it a whole number.")
+    return {**given, "budget": int(budget) if "budget" in given else None, "stance": stance.strip()}

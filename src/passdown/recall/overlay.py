@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import sqlite3
-
-from passdown import config, git, templates
-from passdown.index import query
-from passdown.model import Entry, Record
+from passdown.base import config, git, templates
+from passdown.base.entry import Entry
+from passdown.base.project import Project
+from passdown.base.struct import Struct
+from passdown.base.text import count, gist, utf16_length
+from passdown.index.rows import Filter
+from passdown.index.store import Index
 from passdown.modes import active
-from passdown.project import Project
-from passdown.recall import relevance, wording
-from passdown.text import count, gist, utf16_length
+from passdown.recall import relevance, render
 
 MAX_BUDGET = 9000  # the client cuts a hook's output at 10,000 UTF-16 units
 _OPEN_SHARE = 0.25  # of the room, for each of questions and loose next steps
 _LONGEST_SHARE = 0.6
 
 
-class Request(Record):
+class Request(Struct):
     budget: int = 4000
     query: str = ""
     mode: str = ""  # the stance of the mode that is set
@@ -26,7 +26,7 @@ class Request(Record):
     subagent: bool = False
 
 
-class Overlay(Record):
+class Overlay(Struct):
     text: str = ""
     shown: list[Entry] = []
     verdicts: list[tuple[Entry, bool, str]] = []  # each candidate, whether it is in, and why
@@ -66,7 +66,7 @@ class _Page:
             if self.room < 60:  # too little for any entry; wording the rest would be wasted time
                 self.verdicts[entry.id] = (entry, False, f"no room ({reason})")
                 continue
-            line = wording.line(entry, in_file=self.request.in_file)
+            line = render.line(entry, in_file=self.request.in_file)
             cost = utf16_length(line) + 1 + (0 if title in self.layers else utf16_length(title) + 2)
             said = (gist(entry.text), gist(entry.detail))
             if entry.personal and self.request.shareable:
@@ -86,7 +86,7 @@ class _Page:
             self.verdicts[entry.id] = (entry, not refusal, refusal or reason)
 
 
-def compose(db: sqlite3.Connection, project: Project, request: Request) -> Overlay:
+def compose(index: Index, project: Project, request: Request) -> Overlay:
     texts, budget = _texts(), min(request.budget, MAX_BUDGET)
     head = [texts.get("frame", "")] + ([request.mode] if request.mode else [])
     tail = [texts.get("search", "")] + ([] if request.subagent else [texts.get("stating", "")])
@@ -96,43 +96,41 @@ def compose(db: sqlite3.Connection, project: Project, request: Request) -> Overl
     while head and _fixed_size(head, tail) > budget:
         head.pop()
     page = _Page(request, budget - _fixed_size(head, tail))
-    titles = _fill(page, db, project)
+    titles = _fill(page, index, project)
     shown = [entry for entry, taken, _ in page.verdicts.values() if taken]
-    sql = "SELECT count(*) FROM entries INDEXED BY {} WHERE {}"
-    total = db.execute("SELECT count(*) FROM entries").fetchone()[0]
-    left = total - len(shown) - db.execute(sql.format("past", "status != 'current'")).fetchone()[0]
+    left = index.entries.count_current() - len(shown)
     if tail and left:
         tail[0] = f"{count(left, 'more entry', 'more entries')} left out. {tail[0]}"
     body = ["\n".join([title, *page.layers[title]]) for title in titles if title in page.layers]
-    text = wording.framed("\n\n".join(head + body + tail)) if head else ""
+    text = render.framed("\n\n".join(head + body + tail)) if head else ""
     return Overlay(text=text, shown=shown, verdicts=list(page.verdicts.values()))
 
 
 def _fixed_size(head: list[str], tail: list[str]) -> int:
     left_out = "9,999,999 more entries left out. " if tail else ""
-    return utf16_length(wording.framed("\n\n".join(head + tail)) + left_out)
+    return utf16_length(render.framed("\n\n".join(head + tail)) + left_out)
 
 
-def _fill(page: _Page, db: sqlite3.Connection, project: Project) -> list[str]:
+def _fill(page: _Page, index: Index, project: Project) -> list[str]:
     """Offer the page every layer's candidates. Returns the layers' titles in reading order."""
     request = page.request
     now = relevance.Situation(
         author=git.author(project), branch=project.branch(), changed=git.changed_files(project)
     )
-    pins = query.select(db, "pinned AND status = 'current'")
+    pins = index.entries.select(Filter(pinned=True))
     page.offer("Pinned:", [(entry, "pinned") for entry in pins])
     if request.query:
         from passdown.recall.search import search
 
-        hits = search(db, request.query, query.Filter(), 20)
+        hits = search(index, request.query, Filter(), 20)
         page.offer("For this task:", [(entry, "matches the query") for entry in hits])
-    last = [] if request.subagent else relevance.last_session(db, now)
-    last_title = _last_title(db, last[0], request) if last else ""
+    last = [] if request.subagent else relevance.last_session(index, now)
+    last_title = _last_title(index, last[0], request) if last else ""
     page.offer(last_title, [(entry, "from the last session") for entry in last], 0.5)
     layers = {"Open questions:": ("question",), "Next steps:": ("next",)}
     layers = {} if request.subagent else layers
-    ranks = {title: relevance.ranked(db, now, kinds) for title, kinds in layers.items()}
-    ranks["Decisions and gotchas:"] = relevance.ranked(db, now, ("decision", "gotcha"))
+    ranks = {title: relevance.ranked(index, now, kinds) for title, kinds in layers.items()}
+    ranks["Decisions and gotchas:"] = relevance.ranked(index, now, ("decision", "gotcha"))
     for title, candidates in ranks.items():
         share = _OPEN_SHARE if title in layers else 1
         page.offer(title, [pair for pair in candidates if pair[0].confirmed], share)
@@ -142,28 +140,24 @@ def _fill(page: _Page, db: sqlite3.Connection, project: Project) -> list[str]:
         pair for pairs in reversed(ranks.values()) for pair in pairs if not pair[0].confirmed
     ]
     page.offer(unsure := "Picked from transcripts by rules, and often wrong:", guesses)
-    personal = query.select(
-        db, "kind IN ('context', 'process') AND personal AND status = 'current'"
-    )
+    personal = index.entries.select(Filter(kinds=["context", "process"], personal=True))
     page.offer("From the user:", [(entry, "global") for entry in personal])
     return ["Pinned:", "For this task:", last_title, *ranks, "From the user:", unsure]
 
 
-def _last_title(db: sqlite3.Connection, summary: Entry, request: Request) -> str:
-    sql = (
-        "SELECT outcome, evidence FROM logs WHERE session = ? ORDER BY length(file) DESC, file DESC"
-    )
-    outcome, evidence = db.execute(sql, (summary.session,)).fetchone() or ("", "")
+def _last_title(index: Index, summary: Entry, request: Request) -> str:
+    session = summary.session or ""
+    outcome, evidence = index.logs.outcomes(session).get(session, ("", "")) if session else ("", "")
     branch = summary.branch and f" on {summary.branch}"
     result = outcome and f", outcome {outcome}" + (evidence and f" ({evidence})")
-    return wording.inert(f"Last session{branch}{result}:", in_file=request.in_file)
+    return render.inert(f"Last session{branch}{result}:", in_file=request.in_file)
 
 
-def explain(db: sqlite3.Connection, overlay: Overlay) -> list[tuple[Entry, bool, str]]:
+def explain(index: Index, overlay: Overlay) -> list[tuple[Entry, bool, str]]:
     """A verdict on every entry of the memory."""
     judged = {entry.id for entry, _, _ in overlay.verdicts}
     others = []
-    for entry in query.listed(db, query.Filter(everything=True)):
+    for entry in index.entries.select(Filter(everything=True)):
         if entry.status != "current":
             reason = entry.status
         elif entry.kind == "summary":

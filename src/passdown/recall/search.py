@@ -2,73 +2,66 @@
 
 from __future__ import annotations
 
-import sqlite3
-
-from passdown.index import query, terms
-from passdown.model import Entry
+from passdown.base.entry import Entry
+from passdown.base.text import clean, one_line
+from passdown.index import terms
+from passdown.index.rows import Filter
+from passdown.index.store import Index
 from passdown.recall import rank
-from passdown.recall.question import Question, bounded
-from passdown.text import clean, one_line
+from passdown.recall.query import Query, bounded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     Scores = dict[int, float]
-    Meaning = Callable[[sqlite3.Connection, str, rank.Condition, Scores], Scores]
+    Meaning = Callable[[Index, str, Filter, Scores], Scores]
 
 _POSTINGS = 1500
 _POOL = 40
 
 
 def search(
-    db: sqlite3.Connection,
+    index: Index,
     text: str,
-    chosen: query.Filter,
+    chosen: Filter,
     limit: int,
     meaning: Meaning | None = None,
 ) -> list[Entry]:
     text = clean(bounded(text))
     if not (phrase := one_line(text)) or not limit:
         return []
-    question, where, size = Question(db, text), chosen.sql(), max(_POOL, 2 * limit)
-    numbers = rank.pool(db, question.expression(_POSTINGS, at_least_one=True), where, size)
+    query, size = Query(index, text), max(_POOL, 2 * limit)
+    numbers = index.words.best(query.expression(_POSTINGS, at_least_one=True), chosen, size)
     if len(numbers) < limit:  # a filter or a rare word left room for what common words find
-        numbers = rank.pool(db, question.expression(10**12), where, size)
-    numbers += _holding(question, phrase, where, size, scan=not numbers)
-    hits = rank.scored(question, numbers)
+        numbers = index.words.best(query.expression(10**12), chosen, size)
+    numbers += _holding(query, phrase, chosen, size, scan=not numbers)
+    hits = rank.scored(query, numbers)
     if meaning:
-        by_words = {hit.row["number"]: hit.score / (hits[0].score or 1) for hit in hits}
-        fused = meaning(db, text, where, by_words)
-        hits = rank.scored(question, [*numbers, *fused])
+        by_words = {hit.found.number: hit.score / (hits[0].score or 1) for hit in hits}
+        fused = meaning(index, text, chosen, by_words)
+        hits = rank.scored(query, [*numbers, *fused])
         for hit in hits:
-            hit.score = fused.get(hit.row["number"], 0) * hit.trust**0.5
-    exact = not question.asked  # `AND` is not "and"
-    hits.sort(key=lambda hit: (_literal(hit.row, phrase, exact), hit.score, hit.age), reverse=True)
-    return [hit.entry() for hit in rank.newer_first(question, hits, where, limit)]
+            hit.score = fused.get(hit.found.number, 0) * hit.trust**0.5
+    exact = not query.asked  # `AND` is not "and"
+    hits.sort(
+        key=lambda hit: (_literal(hit.entry, phrase, exact), hit.score, hit.entry.position),
+        reverse=True,
+    )
+    return [hit.entry for hit in rank.newer_first(query, hits, chosen, limit)]
 
 
-def _holding(
-    question: Question, phrase: str, where: rank.Condition, size: int, *, scan: bool
-) -> list[int]:
+def _holding(query: Query, phrase: str, chosen: Filter, size: int, *, scan: bool) -> list[int]:
     """Entries that hold the phrase. Only a scan finds punctuation, stop words or half a word."""
-    db, both = question.db, "text || ' ' || detail"
-    db.create_function("folded", 1, str.casefold)
-    holds = f"{where[0]} AND instr({'lower' if phrase.isascii() else 'folded'}({both}), ?)"
-    values = (*where[1], phrase.casefold())
     if scan:
-        db.create_function("whole", 2, _stands_in)
-        order = f"whole(?, {both}) DESC, {query.NEWEST}"
-        sql = f"SELECT number FROM entries WHERE {holds} ORDER BY {order} LIMIT ?"
-        return [number for (number,) in db.execute(sql, (*values, phrase, size))]
-    whole = [term for term, weight in question.asked.items() if weight > terms.PART]
-    if not all(map(question.counts.get, whole)):
-        return []
-    return rank.pool(db, " AND ".join(f'"{term}"' for term in whole), (holds, values), size)
+        return query.index.words.scan(phrase, chosen, size, lambda text: _stands_in(phrase, text))
+    whole = [term for term, weight in query.asked.items() if weight > terms.PART]
+    known = all(map(query.counts.get, whole))
+    return query.index.words.with_phrase(phrase, whole, chosen, size) if known else []
 
 
-def _literal(row: sqlite3.Row, phrase: str, exact: bool) -> int:
-    text = f"{row['text']} {row['detail']}"
+def _literal(entry: Entry, phrase: str, exact: bool) -> int:
+    text = f"{entry.text} {entry.detail}"
     return _stands_in(phrase.casefold(), text.casefold()) + (exact and _stands_in(phrase, text))
 
 

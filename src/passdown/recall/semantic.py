@@ -1,16 +1,16 @@
-"""Search by meaning: a sentence model through ONNX, and a store of the entries' vectors."""
+"""Search by meaning: a sentence model through ONNX, and the nearest entries by its vectors."""
 
 import os
-import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from functools import lru_cache
+from pathlib import Path
 
-from passdown import config, files
-from passdown.errors import PassdownError, describe
-from passdown.index.query import NEWEST
-from passdown.model import digest
-from passdown.project import Project, file_key
+from passdown.base import config, files
+from passdown.base.entry import stable_hash
+from passdown.base.errors import PassdownError, describe
+from passdown.base.project import Project, file_key
+from passdown.index import vectors as vector_store
+from passdown.index.rows import Filter
+from passdown.index.store import Index
 
 # Both libraries report usage to their makers unless they are told, before loading, not to.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -27,9 +27,7 @@ except ImportError as missing:
         "In passdown's checkout, run: pipx install --force '.[semantic]'"
     ) from None
 
-Condition = tuple[str, Sequence[object]]
 Array = NDArray[np.float32]
-Progress = Callable[[list[int]], Iterable[int]]
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _MAX_TOKENS = 192
 _BY_WORDS, _BY_CROWD = 0.3, 0.4  # beside 1 for the cosine, and 1 for the tokens' alignment
@@ -40,7 +38,7 @@ _REMEDY = "Set `semantic_model` in config.toml to a Hugging Face name or folder 
 class Model:
     def __init__(self, name: str) -> None:
         weights, self.vocabulary = _locate(name, _WEIGHTS), _locate(name, ("tokenizer.json",))
-        self.key = f"{os.path.realpath(weights)} {files.signature(weights).rpartition(':')[0]}"
+        self.key = f"{Path(weights).resolve()} {files.modified(weights)}"
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -85,12 +83,12 @@ def _unit(vectors: Array) -> Array:
 
 def _locate(name: str, choices: tuple[str, ...]) -> str:
     """A file of the model. The network is used only if no copy is on this machine."""
-    if os.path.isdir(folder := os.path.expanduser(name)):
-        paths = (os.path.join(folder, choice) for choice in choices)
-        if found := next(filter(os.path.isfile, paths), ""):
-            return found
+    if (folder := Path(os.path.expanduser(name))).is_dir():
+        paths = (folder / choice for choice in choices)
+        if found := next(filter(Path.is_file, paths), None):
+            return str(found)
         raise PassdownError(f"{folder} holds no {choices[-1]}. {_REMEDY}")
-    if name.startswith(("~", ".")) or os.path.isabs(name):
+    if name.startswith(("~", ".")) or folder.is_absolute():
         raise PassdownError(f"{folder} is not a folder. {_REMEDY}")
     problem = ""
     for offline in (True, False):
@@ -105,25 +103,28 @@ def _locate(name: str, choices: tuple[str, ...]) -> str:
 
 
 class Vectors:
-    """Each entry's vector, stored under a hash of its text, so that only new text is embedded."""
+    """Scores entries by how near their meaning is to a query."""
 
-    def __init__(self, project: Project, progress: Progress = iter) -> None:
+    def __init__(self, project: Project) -> None:
         self.model = Model(config.load(project).semantic_model)
         self._path = project.cache(f"vectors-{file_key(project.checkout + self.model.key)}.sqlite")
-        self._progress = progress
 
     def __call__(
-        self, db: sqlite3.Connection, query: str, where: Condition, by_words: dict[int, float]
+        self, index: Index, query: str, chosen: Filter, by_words: dict[int, float]
     ) -> dict[int, float]:
         """Scores by entry number, for the entries that words found and as many by meaning."""
-        sql = (
-            f"SELECT number, text || char(10) || detail, {where[0]} FROM entries ORDER BY {NEWEST}"
-        )
-        rows = [(n, text, digest(text), chosen) for n, text, chosen in db.execute(sql, where[1])]
+        rows = [
+            (n, text, stable_hash(text), passes) for n, text, passes in index.entries.texts(chosen)
+        ]
         alive = {key for _, _, key, _ in rows}
         if not (rows := [row for row in rows if row[3]]):
             return {}
-        stored = self._load({key: text for _, text, key, _ in rows}, alive)
+        stored = vector_store.load(
+            self._path,
+            {key: text for _, text, key, _ in rows},
+            alive,
+            lambda text: self.model.embed(text).tobytes(),
+        )
         vectors = np.frombuffer(b"".join(stored[row[2]] for row in rows), np.float32)
         vectors = vectors.reshape(len(rows), -1)
         words = np.array([by_words.get(row[0], 0) for row in rows])
@@ -136,25 +137,3 @@ class Vectors:
         for at in np.argsort(-scores, kind="stable")[:_ALIGNED]:
             scores[at] += max(0, self.model.align(query, rows[best[at]][1]))
         return {rows[at][0]: 1 + float(score) for at, score in zip(best, scores, strict=True)}
-
-    def _load(self, wanted: dict[int, str], alive: set[int]) -> dict[int, bytes]:
-        try:
-            return self._update(wanted, alive)
-        except sqlite3.OperationalError as error:
-            raise PassdownError(f"{self._path}: {error}. Try again, or delete it.") from None
-        except sqlite3.DatabaseError:
-            files.remove(self._path)
-            return self._update(wanted, alive)
-
-    def _update(self, wanted: dict[int, str], alive: set[int]) -> dict[int, bytes]:
-        files.touch(self._path)
-        with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
-            db.execute("PRAGMA synchronous = off")
-            db.execute("PRAGMA secure_delete = on")
-            db.execute("CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB)")
-            stored: dict[int, bytes] = dict(db.execute("SELECT key, vector FROM vectors"))
-            db.executemany("DELETE FROM vectors WHERE key = ?", zip(stored.keys() - alive))
-            for key in self._progress([key for key in wanted if key not in stored]):
-                stored[key] = self.model.embed(wanted[key]).tobytes()
-                db.execute("REPLACE INTO vectors VALUES (?, ?)", (key, stored[key]))
-        return stored

@@ -8,25 +8,33 @@ import contextlib
 import os
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
-from passdown import blocks, config, files, folders, ledger
+from passdown.base import blocks, config, files, folders
+from passdown.base.entry import Entry, fingerprint
+from passdown.base.project import Project, all_known, find
+from passdown.base.redact import Redactor
+from passdown.base.text import gist
+from passdown.base.textfile import TextFile
+from passdown.capture.ledger import open_ledger
 from passdown.guards import edit as guards
-from passdown.index import query, sources, sync
+from passdown.index import sources, sync
+from passdown.index.rows import Filter
 from passdown.logs.document import Document
-from passdown.model import Entry, fingerprint
-from passdown.project import Project, all_known, find
 from passdown.recall import overlay, publish
-from passdown.redact import Redactor
-from passdown.text import gist
 from passdown.upkeep import future
 
 
 def copies(project: Project, entry: Entry) -> list[Entry]:
     """The entry, others that say the same, and the guesses of its session that quote it."""
-    mark, parts = fingerprint(entry), [gist(part) for part in (entry.text, entry.detail)]
-    rows = sync.read(project, lambda db: query.select(db, "fingerprint = ?", mark))
-    same_sessions = "session IN (SELECT session FROM entries WHERE fingerprint = ?)"
-    mates = sync.read(project, lambda db: query.select(db, same_sessions, mark))
+
+    def select(**by: Any) -> list[Entry]:
+        return sync.read(project, lambda index: index.entries.select(Filter(everything=True, **by)))
+
+    parts = [gist(part) for part in (entry.text, entry.detail)]
+    rows = select(fingerprint=fingerprint(entry))
+    mates = [mate for row in rows if row.session for mate in select(session=row.session)]
     retold = (e for e in mates if e.kind == "summary" or not e.confirmed)
     rows += [e for e in retold if _quotes(f"{e.text} {e.detail}", parts)]
     return list({row.id: row for row in [entry, *rows]}.values())
@@ -39,30 +47,28 @@ def _quotes(text: str, parts: list[str]) -> bool:
 def forget(project: Project, going: list[Entry]) -> None:
     everywhere = any(entry.personal for entry in going)
     projects = [project, *(all_known() if everywhere else [])]
-    with ledger.opened(project) as book:
+    with open_ledger(project) as ledger:
         _without(project, going)  # refuses a broken log before anything has changed
         for entry in going:
-            book.forget(entry)
+            ledger.forget(entry)
     for entry in going:
         guards.forget(project, entry.id)
     overlays = [
         (p, path, budget) for p in projects for path, budget in publish.published(p).items()
     ]
     futures = [
-        top
-        for top in project.checkouts()
-        if blocks.present(os.path.join(top, "FUTURE.md"), future.MARKS)
+        top for top in project.checkouts() if blocks.present(Path(top, "FUTURE.md"), future.MARKS)
     ]
-    with ledger.opened(project):
+    with open_ledger(project):
         for _, path, _ in overlays:
-            files.sweep(os.path.dirname(os.path.realpath(path)))
-            blocks.write(path, publish.MARKS, "")
+            files.sweep(Path(path).resolve().parent)
+            blocks.write(TextFile(path), publish.MARKS, "")
         for top in futures:
             files.sweep(top)
-            blocks.write(os.path.join(top, "FUTURE.md"), future.MARKS, "")
+            blocks.write(TextFile(Path(top, "FUTURE.md")), future.MARKS, "")
         _purge(project, everywhere)
         for document in _without(project, going):
-            files.sweep(os.path.dirname(document.path))
+            files.sweep(Path(document.path).parent)
             document.save()
         _purge(project, everywhere)  # another process may have indexed the old logs meanwhile
     for owner, path, budget in overlays:
@@ -89,23 +95,22 @@ def _without(project: Project, going: list[Entry]) -> list[Document]:
 
 def _paths(project: Project, going: list[Entry]) -> Iterator[str]:
     """Every worktree may have its own copy of a tracked log."""
-    names = {os.path.basename(entry.path) for entry in going}
+    names = {Path(entry.path).name for entry in going}
     memory = os.path.relpath(config.memory_dir(project), project.root)
     tops = [config.personal_dir(), *(os.path.join(top, memory) for top in project.checkouts())]
-    for top in filter(lambda top: not os.path.islink(top), tops):
-        yield from (path for path in sources.walk(top) if os.path.basename(path) in names)
+    for top in filter(lambda top: not Path(top).is_symlink(), tops):
+        yield from (path for path in sources.walk(top) if Path(path).name in names)
 
 
 def _purge(project: Project, everywhere: bool) -> None:
     """Deleted text lingers in SQLite's files, so the whole cache goes."""
-    shutil.rmtree(folders.cache("toml"), ignore_errors=True)
+    for name in ("parsed", "toml"):  # the second is format 1's
+        shutil.rmtree(folders.cache(name), ignore_errors=True)
     keys = files.names(folders.cache("projects")) if everywhere else [project.key]
-    for folder in (folders.cache("projects", key) for key in keys):
+    for folder in (Path(folders.cache("projects", key)) for key in keys):
         with contextlib.ExitStack() as held:
-            for name in files.names(folder):
-                if name.endswith(".lock"):
-                    held.enter_context(files.lock(os.path.join(folder, name)))
-            for top, _, names in os.walk(folder):
-                for name in names:
-                    if not name.endswith(".lock"):
-                        files.remove(os.path.join(top, name))
+            for lock in folder.glob("*.lock"):
+                held.enter_context(files.lock(str(lock)))
+            for path in folder.rglob("*"):
+                if path.suffix != ".lock" and not path.is_dir():
+                    files.remove(path)

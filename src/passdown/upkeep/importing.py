@@ -4,16 +4,20 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
-from passdown import config, files, folders, ledger
-from passdown.errors import PassdownError
+from passdown.agents import DEFAULT
+from passdown.base import config, files, folders
+from passdown.base.entry import fingerprint, stable_hash
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project, file_key
+from passdown.base.redact import Redactor
+from passdown.base.text import clean
+from passdown.base.textfile import TextFile
+from passdown.capture.ledger import open_ledger
 from passdown.index import sources
 from passdown.logs import reader
 from passdown.logs.document import Document
-from passdown.model import digest, fingerprint
-from passdown.project import Project, file_key
-from passdown.redact import Redactor
-from passdown.text import clean
 
 
 @dataclass
@@ -25,22 +29,11 @@ class Imported:
     reason: str = ""
 
 
-def claude_memory(project: Project) -> str:
-    """The folder of Claude Code's own memory for this project."""
-    for settings in (
-        os.path.join(project.root, ".claude", "settings.local.json"),
-        folders.claude("settings.json"),
-    ):
-        if isinstance(chosen := files.load_state(settings).get("autoMemoryDirectory"), str):
-            return os.path.expanduser(chosen)
-    name = "".join(
-        c if c.isascii() and c.isalnum() else "-" * (1 + (ord(c) > 0xFFFF)) for c in project.root
-    )
-    cut = (n for n in files.names(folders.claude("projects")) if n.startswith(name[:200]))
-    folder = folders.claude("projects", name if len(name) <= 200 else next(cut, name), "memory")
-    if not os.path.isdir(folder):
+def agents_memory(project: Project) -> str:
+    """The folder of the notes that the agent keeps by itself for this project."""
+    if not Path(folder := DEFAULT.own_memory(project)).is_dir():
         raise PassdownError(
-            f"Claude Code has no memory for this project in {folder}. Name the notes to import."
+            f"{DEFAULT.title} has no memory for this project in {folder}. Name the notes to import."
         )
     return folder
 
@@ -59,8 +52,8 @@ def _listed(paths: list[str]) -> Iterator[tuple[str, str]]:
 def bring(project: Project, paths: list[str]) -> list[Imported]:
     if missing := next((path for path in paths if not os.path.exists(path)), ""):
         raise PassdownError(f"{missing} does not exist. Name a markdown file or a folder of them.")
-    with ledger.opened(project) as book:
-        importer = _Importer(project, book.forgotten())
+    with open_ledger(project) as ledger:
+        importer = _Importer(project, ledger.forgotten())
         try:
             return [importer.bring(source, name) for source, name in _listed(paths)]
         finally:
@@ -74,14 +67,12 @@ class _Importer:
         self._redact = Redactor(config.load(project).redact)
         # Each source's copy, and hashes of the source and of the copy as they were last seen.
         self.known = files.load_state(project.state("imports.json"))
-        self._present = {
-            _hash(files.TextFile(path).text): path for path in sources.walk(self._memory)
-        }
+        self._present = {_hash(TextFile(path).text): path for path in sources.walk(self._memory)}
 
     def bring(self, source: str, name: str) -> Imported:
         if reason := self._refusal(source):
             return Imported(source, "skipped", reason=reason)
-        text = self._redact(files.TextFile(source).text)
+        text = self._redact(TextFile(source).text)
         copy, source_was, copy_was = self.known.get(source, ("", 0, 0))
         if twin := (copy if _hash(text) == source_was else self._present.get(_hash(text))):
             return Imported(
@@ -89,7 +80,7 @@ class _Importer:
             )
         path = os.path.join(self._memory, copy) if copy else self._new_path(source, name)
         shown = self._project.relative(path)
-        if copy and _hash(files.TextFile(path).text) != copy_was:
+        if copy and _hash(TextFile(path).text) != copy_was:
             return Imported(source, "skipped", shown, reason=f"you have changed or deleted {shown}")
         document = Document(path, self._redact)
         document.set_text(text)
@@ -109,7 +100,7 @@ class _Importer:
             return "it is in the memory folder, and read in place"
         if not os.path.isfile(source) or os.path.getsize(source) > reader.MAX_BYTES:
             return f"it is not a file of at most {reader.MAX_BYTES // 10**6} MB"
-        if "\0" in (text := files.TextFile(source).text):
+        if "\0" in (text := TextFile(source).text):
             return "it is not text"
         lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
         is_index = os.path.basename(source) == "MEMORY.md"
@@ -127,4 +118,4 @@ class _Importer:
 
 
 def _hash(text: str) -> int:
-    return digest(clean(text).strip())
+    return stable_hash(clean(text).strip())

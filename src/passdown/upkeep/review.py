@@ -1,18 +1,21 @@
 """What needs a person's eye, and what each of their verdicts does to the logs."""
 
-import sqlite3
 from dataclasses import dataclass
 
-from passdown import config, files, ledger, notes
-from passdown.errors import PassdownError
-from passdown.index import query, sync
+from passdown.base import config, files
+from passdown.base.entry import Entry
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project
+from passdown.base.redact import Redactor
+from passdown.capture import notes
+from passdown.capture.ledger import open_ledger
+from passdown.index import sync
+from passdown.index.rows import Filter
+from passdown.index.store import Index
 from passdown.logs import line as grammar
 from passdown.logs.document import Document
-from passdown.model import Entry
-from passdown.project import Project
 from passdown.recall.conflict import conflicting
 from passdown.recall.search import search
-from passdown.redact import Redactor
 
 _RECENT_DECISIONS = 300  # those that are compared with all others
 
@@ -33,24 +36,16 @@ def queue(project: Project) -> list[Item]:
     return [item for item in sync.read(project, _items) if item.key() not in kept]
 
 
-def _items(db: sqlite3.Connection) -> list[Item]:
-    decisions, items = query.Filter(kinds=["decision"]), []
-    for newer in query.listed(db, decisions, _RECENT_DECISIONS):
-        for older in search(db, newer.text, decisions, 6) if newer.confirmed else ():
-            earlier = (older.started, older.path, older.line) < (
-                newer.started,
-                newer.path,
-                newer.line,
-            )
-            if earlier and older.confirmed and conflicting(older, newer):
+def _items(index: Index) -> list[Item]:
+    decisions, items = Filter(kinds=["decision"]), []
+    for newer in index.entries.select(decisions, _RECENT_DECISIONS):
+        for older in search(index, newer.text, decisions, 6) if newer.confirmed else ():
+            if older.position < newer.position and older.confirmed and conflicting(older, newer):
                 items.append(Item("conflict", newer, older))
-    missing = """SELECT name FROM cites JOIN checked USING (name) JOIN entries ON entry = number
-        WHERE gone AND id = ?"""
-    for entry in query.select(
-        db, "status = 'current' AND (stale OR NOT confirmed) AND kind != 'summary'"
-    ):
-        gone = tuple(name for (name,) in db.execute(missing, (entry.id,)))
-        items.append(Item("stale" if entry.confirmed else "unconfirmed", entry, gone=gone))
+    for entry in index.entries.select(Filter()):
+        if (entry.stale or not entry.confirmed) and entry.kind != "summary":
+            gone = tuple(index.entries.missing_files(entry))
+            items.append(Item("stale" if entry.confirmed else "unconfirmed", entry, gone=gone))
     return items
 
 
@@ -70,13 +65,13 @@ class Verdicts:
     def line(self) -> str:
         """The entry as the user may edit it; nothing if it is not a line of ours."""
         entry = self._open()[1]
-        return grammar.render(entry.but(confirmed=True)) if entry else ""
+        return grammar.render(entry.replace(confirmed=True)) if entry else ""
 
     def _change(self, new: Entry | None = None, **changes: object) -> None:
-        with ledger.opened(self._project):
+        with open_ledger(self._project):
             document, entry = self._open()
             if entry:
-                document.replace(entry, (new or entry).but(confirmed=True, **changes))
+                document.replace(entry, (new or entry).replace(confirmed=True, **changes))
                 document.save()
 
     def keep(self) -> None:
@@ -104,7 +99,7 @@ class Verdicts:
 
     def drop(self) -> None:
         """A guess is deleted. What somebody stated is retired, and stays in the history."""
-        with ledger.opened(self._project):
+        with open_ledger(self._project):
             document, entry = self._open()
             if entry and not entry.confirmed:
                 document.remove([entry])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from passdown.config import Settings
+from passdown.base.config import Settings
 
 NAMES = ("rules", "api", "claude")
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import anthropic
 
-from passdown.config import Settings
-from passdown.errors import PassdownError, WriterUnavailable
-from passdown.text import shorten
+from passdown.base.config import Settings
+from passdown.base.errors import PassdownError, WriterUnavailable
+from passdown.base.text import shorten
 from passdown.writers import Reply
 
 _MAX_TOKENS = 16_000  # the package insists on streaming not far above this

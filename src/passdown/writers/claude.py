@@ -7,11 +7,11 @@ import shutil
 import tempfile
 from typing import Any
 
-from passdown import process
-from passdown.config import Settings
-from passdown.errors import PassdownError, WriterUnavailable
-from passdown.text import one_line, shorten
-from passdown.transcripts.records import mapping, string
+from passdown.agents.jsonl import mapping, string
+from passdown.base import process
+from passdown.base.config import Settings
+from passdown.base.errors import PassdownError, WriterUnavailable
+from passdown.base.text import one_line, shorten
 from passdown.writers import Reply
 
 # What the CLI needs to start, to find its own sign-in, and to get through a company's proxy.

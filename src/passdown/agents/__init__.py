@@ -1,0 +1,19 @@
+"""The coding agents that passdown knows. To add one, write its package and name it here."""
+
+import os
+
+from passdown.agents.agent import Agent
+from passdown.agents.claude import Claude
+from passdown.agents.cline import Cline
+from passdown.agents.codex import Codex
+from passdown.agents.gemini import Gemini
+
+AGENTS: dict[str, Agent] = {agent.name: agent for agent in (Claude(), Codex(), Gemini(), Cline())}
+DEFAULT = AGENTS["claude"]
+WITH_HOOKS = {name: agent for name, agent in AGENTS.items() if agent.hooks}
+
+
+def began_in() -> str:
+    """The folder where the session around this process began, if its agent says so."""
+    named = (os.environ.get(agent.project_variable, "") for agent in AGENTS.values())
+    return next(filter(None, named), "")

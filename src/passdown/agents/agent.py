@@ -1,0 +1,103 @@
+"""What passdown needs to know about an agent: its transcripts, its hooks and its settings.
+
+The agents with hooks share one form of payload and answer. An agent overrides what it does
+differently. Its package also has a module `reader`, which hooks never load.
+"""
+
+from __future__ import annotations
+
+import os
+
+from passdown.base.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from typing import Any, Literal
+
+    Json = dict[str, Any]
+    Found = Iterator[tuple[str, os.stat_result]]
+    Tool = Literal["shell", "edit", "read"]
+
+
+class Agent:
+    name = ""  # as `init --agent` takes it
+    title = ""  # as its makers write it
+    instruction_file = ""  # what it reads at every start
+
+    # Transcripts
+
+    def transcripts(self, since: float) -> Found:
+        """Those of all projects that were written, or moved in, at or after a time."""
+        raise NotImplementedError
+
+    def folder_of(self, transcript: str) -> str:
+        """The folder that a session ran in, if that shows without parsing the transcript."""
+        from passdown.agents.listing import cwd_in_head
+
+        return cwd_in_head(transcript)
+
+    def locate(self, transcript: str, session: str) -> str:
+        """The transcript that a hook means; nothing if there is none."""
+        return transcript if os.path.isfile(transcript) else ""
+
+    def retention_days(self) -> int:
+        """How long the agent keeps a transcript."""
+        return 30
+
+    # Hooks
+
+    hooks: Mapping[str, str | Json] = {}  # each event, with its matcher or its hook's own keys
+    tools: Mapping[str, Tool] = {}
+    project_variable = ""  # names the folder where the session began
+    can_ask = False  # whether a hook can have it ask the user
+
+    def sent(self, payload: Json) -> bool:
+        """Whether a hook's payload bears this agent's marks."""
+        return False
+
+    def translate(self, payload: Json) -> Json:
+        """The payload in the shared form."""
+        return payload
+
+    def paths(self, payload: Json) -> list[str]:
+        """The files that a tool call names."""
+        return [text(payload, "tool_input", "file_path")]
+
+    def verdict(self, decision: str, reason: str) -> tuple[Json, Json]:
+        """A guard's decision, as keys of the answer and of its `hookSpecificOutput`."""
+        return {}, {"permissionDecision": decision, "permissionDecisionReason": reason}
+
+    # Settings. Paths are relative to the project, and empty for what the agent lacks.
+
+    settings_file = ""
+    settings_take_comments = False
+    hook_timeout = 10  # in the agent's own unit
+    hooks_off_key = ""  # the setting that turns all hooks off
+    after_init = ""  # what the user still has to do
+    rules_file = ""  # holds the overlay under `init --overlay file`
+    mcp_file = ""
+    shell_variable = ""  # set in the shell that runs its commands
+    program = ""  # its command, for `launch`
+
+    def home(self, *parts: str) -> str:
+        """A path in the agent's own folder."""
+        raise NotImplementedError
+
+    def user_settings(self) -> str:
+        return self.home("settings.json")
+
+    def log_skill(self, base: str | None) -> list[str]:
+        """Where a /log command can be, in a project or (None) for the user. Ours is the first."""
+        return []
+
+    def own_memory(self, project: Project) -> str:
+        """The folder of the notes that the agent keeps by itself."""
+        return ""
+
+
+def text(value: object, *keys: str) -> str:
+    """The string at a path of keys, or nothing if the value has another shape."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,247 @@
+"""Claude Code's transcripts, from version 1.0 on. Record types not named here are passed over."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from passdown.agents import jsonl
+from passdown.agents.claude import EDITORS
+from passdown.agents.jsonl import Json, mapping, objects, string, text_of
+from passdown.agents.session import Event, Session
+from passdown.base import files
+
+_OWN_TYPES = ("user", "assistant", "summary", "file-history-snapshot", "queue-operation")
+_READ_TYPES = (
+    "assistant",
+    "user",
+    "attachment",
+    "system",
+    "queue-operation",
+    "ai-title",
+    "custom-title",
+)
+_INJECTED = ("hook_additional_context", "hook_success", "instructions", "nested_memory")
+_MACHINE_TEXT = re.compile(
+    r"\s*(?:<(?:task-notification|local-command-|bash-|command-|user-prompt-submit-hook"
+    r"|teammate-message)|\[Request interrupted|This session is being continued|Caveat: The mess)"
+)
+_WRAPPED = re.compile(r"<(system-reminder|ide_\w+)>.*?(?:</\1>|\Z)", re.DOTALL)
+_DENIED = re.compile(
+    r"The user doesn't want|\[Request interrupted|PreToolUse:|Permission (?:to|for) "
+    r"|Claude requested permission|Hook PreToolUse|\w+ operation blocked by hook"
+)
+_MAX_OPEN_CALLS = 500
+
+
+def recognises(path: str, outlines: list[Json]) -> bool:
+    """An empty file counts too: the client has begun it."""
+    return not jsonl.head(path) or any(
+        record.get("type") in _OWN_TYPES[2:]
+        or (record.get("type") in _OWN_TYPES and "message" in record)
+        or ("sessionId" in record and "type" in record)
+        for record in outlines
+    )
+
+
+def read(path: str) -> Session:
+    session = Session(path, "claude-code")
+    for record in filter(None, islice(jsonl.read(path), 2000)):
+        session.started = session.started or jsonl.moment(record.get("timestamp"))
+        session.id = session.id or string(record, "sessionId")
+        if record.get("type") in ("user", "assistant", "attachment", "system"):
+            session.cwd = session.cwd or string(record, "cwd")
+            if record.get("isSidechain") and record.get("agentId"):
+                session.id += f"-agent-{record['agentId']}"
+                break
+        if session.cwd and session.id and session.started:
+            break
+    name = Path(path).stem
+    # Old clients began a resumed session's file with records under the earlier session's id.
+    if not session.id or (_is_uuid(name) and _is_uuid(session.id) and _names(path, name, session)):
+        session.id = name
+    session.events = _all_events(session)
+    return session
+
+
+def _is_uuid(text: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", text))
+
+
+def _names(path: str, name: str, session: Session) -> bool:
+    return name != session.id and any(r and r.get("sessionId") == name for r in jsonl.read(path))
+
+
+def _all_events(session: Session) -> Iterator[Event]:
+    # Subagents come first, so that the session's own last words stay last.
+    for path in _subagents(session):
+        yield from _Reader(session, subagent=True).events(path)
+    yield from _Reader(session, subagent=False).events(session.path)
+
+
+def _subagents(session: Session) -> Iterator[str]:
+    """Their files lie in a folder of the session's or, from older clients, beside it."""
+    main = Path(session.path)
+    own = main.with_suffix("") / "subagents"
+    for folder in (own, main.parent):
+        for name in files.names(folder):
+            if name.startswith("agent-") and name.endswith(".jsonl") and "compact" not in name:
+                path = str(folder / name)
+                if folder == own or (name != main.name and _parent(path) == session.id):
+                    yield path
+
+
+@cache
+def _parent(path: str) -> str:
+    try:
+        first = next(jsonl.read(path), None)
+        return string(first or {}, "sessionId")
+    except OSError:
+        return ""
+
+
+class _Reader:
+    def __init__(self, session: Session, subagent: bool) -> None:
+        self.session = session
+        self.subagent = subagent
+        self.calls: dict[str, Event] = {}  # those that wait for their result
+        self.queued: list[str] = []
+        self.absorbed = ""
+
+    def events(self, path: str) -> Iterator[Event]:
+        for number, record in enumerate(jsonl.read(path), 1):
+            if record is None:
+                self.session.skipped += 1
+                continue
+            if record.get("type") not in _READ_TYPES:
+                continue
+            side = self.subagent or record.get("isSidechain") is True
+            if not side and (branch := string(record, "gitBranch")) not in ("", "HEAD"):
+                self.session.branch = branch
+            name = string(record, "uuid") or f"{self.session.id}:{number}"
+            for event in self._events(record, name):
+                event.subagent, event.time = side, string(record, "timestamp")
+                if not (side and event.kind == "prompt"):  # a subagent's prompt is not the user's
+                    yield event
+        for call in self.calls.values():
+            call.denied = True  # it never finished, as far as anyone knows
+            yield call
+
+    def _events(self, record: Json, name: str) -> Iterator[Event]:
+        match record.get("type"):
+            case "assistant" if not record.get("isApiErrorMessage"):
+                yield from self._assistant(mapping(record, "message"), name)
+            case "user":
+                yield from self._user(record, name)
+            case "attachment":
+                yield from self._attachment(mapping(record, "attachment"), name)
+            case "queue-operation":
+                yield from self._queue(record, name)
+            case "ai-title" | "custom-title":
+                yield Event(
+                    "title", name, string(record, "aiTitle") or string(record, "customTitle")
+                )
+            case "system" if record.get("subtype") == "away_summary":
+                yield Event(
+                    "recap", name, string(record, "content").partition("(disable recaps")[0]
+                )
+
+    def _assistant(self, message: Json, name: str) -> Iterator[Event]:
+        content = message.get("content")
+        if (text := text_of(content)) and message.get("model") != "<synthetic>":
+            yield Event("reply", name, text)
+        for block in objects(content):
+            if block.get("type") == "tool_use":
+                self.calls[string(block, "id")] = _call(block, name)
+                if len(self.calls) > _MAX_OPEN_CALLS:
+                    yield self.calls.pop(next(iter(self.calls)))
+
+    def _user(self, record: Json, name: str) -> Iterator[Event]:
+        content = mapping(record, "message").get("content")
+        for block in objects(content):
+            if block.get("type") == "tool_result":
+                call = self.calls.pop(string(block, "tool_use_id"), None) or Event("tool", name)
+                yield from _finish(call, block, record)
+        if not (text := text_of(content)):
+            return
+        typed = mapping(record, "origin").get("kind", "human") == "human"
+        if record.get("isMeta") or record.get("isCompactSummary") or not typed:
+            yield _injected(name, text)
+        else:
+            yield from _prompt(text, name)
+
+    def _attachment(self, attachment: Json, name: str) -> Iterator[Event]:
+        if attachment.get("type") in _INJECTED:
+            loaded = [*objects(attachment.get("files")), mapping(attachment, "content")]
+            parts = [text_of(part.get("content")) for part in (attachment, *loaded)]
+            yield Event("injected", name, "\n".join(parts))
+        elif attachment.get("type") == "queued_command":
+            text = text_of(attachment.get("prompt"))
+            if text != self.absorbed and mapping(attachment, "origin").get("kind") in (
+                "human",
+                None,
+            ):
+                yield from _prompt(text, name)
+
+    def _queue(self, record: Json, name: str) -> Iterator[Event]:
+        """A message that is removed from the queue was taken up mid-turn, with no user record."""
+        operation, text = record.get("operation"), text_of(record.get("content"))
+        if operation == "enqueue":
+            self.queued = [*self.queued[-20:], text]
+        elif operation == "popAll":
+            self.queued.clear()
+        elif self.queued:
+            oldest = self.queued.pop(0)
+            if operation == "remove" and "reason" not in record:  # else an attachment follows
+                self.absorbed = text or oldest
+                yield from _prompt(self.absorbed, name)
+
+
+def _injected(name: str, text: str) -> Event:
+    return Event(
+        "injected", name, text, retelling=text.startswith("This session is being continued")
+    )
+
+
+def _prompt(text: str, name: str) -> Iterator[Event]:
+    if arguments := re.search(r"<command-args>(.+?)</command-args>", text[:20_000], re.DOTALL):
+        text = arguments[1]
+    if _MACHINE_TEXT.match(text):
+        yield _injected(name, text)
+        return
+    for wrapped in _WRAPPED.finditer(text):
+        yield Event("injected", name, wrapped[0])
+    if text := _WRAPPED.sub("", text).strip():
+        yield Event(
+            "plan" if text.startswith("Implement the following plan") else "prompt", name, text
+        )
+
+
+def _call(block: Json, name: str) -> Event:
+    tool, given = string(block, "name"), mapping(block, "input")
+    path = string(given, "file_path") or string(given, "notebook_path")
+    if tool in ("Bash", "PowerShell"):
+        return Event("command", name, target=string(given, "command"))
+    if tool in EDITORS:
+        return Event("edit", name, target=path)
+    if tool == "ExitPlanMode":
+        return Event("plan", name, string(given, "plan"))
+    if tool == "AskUserQuestion":
+        return Event("answer", name)
+    target = f"{tool} {path or string(given, 'path')}".strip()
+    return Event("tool", name, target=target, delegated=target in ("Task", "Agent"))
+
+
+def _finish(call: Event, result: Json, record: Json) -> Iterator[Event]:
+    output = text_of(result.get("content"))
+    if result.get("is_error"):
+        call.denied = bool(record.get("toolDenialKind") or _DENIED.match(output))
+        call.failed = not call.denied
+    if call.kind in ("plan", "answer") and (call.denied or call.failed):
+        call.kind = "tool"
+    if call.kind != "plan":
+        call.text = output
+    yield call
+    if call.denied and (said := re.search(r"the user said:\s*(.+)", output, re.DOTALL)):
+        yield Event("answer", call.id, said[1].partition("\n\nNote: The user's next")[0])

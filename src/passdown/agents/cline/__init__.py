@@ -1,0 +1,59 @@
+"""Cline. It has no hooks of ours, so its sessions are found at other agents' starts."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from passdown.agents import listing
+from passdown.agents.agent import Agent
+from passdown.base import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from passdown.agents.agent import Found
+
+HISTORY = "api_conversation_history.json"
+_EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
+
+
+class Cline(Agent):
+    name, title = "cline", "Cline"
+    instruction_file = "AGENTS.md"
+
+    def transcripts(self, since: float) -> Found:
+        for home in _homes():
+            for task in listing.below(os.path.join(home, "tasks")):
+                info = files.stat(path := f"{task}{os.sep}{HISTORY}")
+                if info and listing.is_recent(info, since):
+                    yield path, info
+
+    def folder_of(self, transcript: str) -> str:
+        return folder_in(files.read_own(transcript, listing.HEAD_BYTES))
+
+    def locate(self, transcript: str, session: str) -> str:
+        """A task's folder stands for the history in it."""
+        return super().locate(os.path.join(transcript, HISTORY), session)
+
+
+def _homes() -> list[str]:
+    """Cline's own folder, and its folder in each editor that it may be an extension of."""
+    get, expand = os.environ.get, os.path.expanduser
+    apps = {"win32": get("APPDATA"), "darwin": "~/Library/Application Support"}.get(sys.platform)
+    bases = dict.fromkeys(map(expand, (apps or get("XDG_CONFIG_HOME") or "~/.config", "~/.config")))
+    editors = [os.path.join(base, editor) for base in bases for editor in _EDITORS]
+    editors += [expand("~/.vscode-server/data"), expand("~/.cursor-server/data")]
+    own = get("CLINE_DATA_DIR") or os.path.join(get("CLINE_DIR") or "~/.cline", "data")
+    storage = ("User", "globalStorage", "saoudrizwan.claude-dev")
+    return [expand(own), *(os.path.join(editor, *storage) for editor in editors)]
+
+
+def folder_in(json_text: str) -> str:
+    """The folder in a task's environment details; of several, the primary one."""
+    details = json_text.partition("<environment_details>")[2]
+    match = re.search(r"Current Working Directory \((.{1,1000}?)\)(?: Files|\\n)", details)
+    if match and match[1].startswith("Primary: "):
+        name = re.escape(match[1].removeprefix("Primary: "))
+        match = re.search(rf"\\n- {name}: (.{{1,1000}}?)(?: \(\w+\))?\\n(?=[-\\])", details)
+    return listing.unescaped_path(match[1]) if match else ""

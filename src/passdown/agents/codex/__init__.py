@@ -1,0 +1,79 @@
+"""Codex."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from passdown.agents import listing
+from passdown.agents.agent import Agent, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from passdown.agents.agent import Found, Json
+
+_SOUNDS_FAILED = (
+    r"(?i)error|exception|fail|fatal|panic|denied|refused|not found|no such|cannot|can't|unable"
+)
+_TAIL_BYTES = 300_000
+
+
+class Codex(Agent):
+    name, title = "codex", "Codex"
+    instruction_file = "AGENTS.md"
+    hooks = {
+        "SessionStart": "",
+        "UserPromptSubmit": "",
+        "PreToolUse": "Bash|apply_patch",
+        "PostToolUse": "Bash|apply_patch",
+        "SubagentStart": "",
+        "Stop": "",
+        "PreCompact": "",
+        "SessionEnd": {"timeout": 3},  # with more, Codex warns at every start
+    }
+    tools = {"Bash": "shell", "apply_patch": "edit"}
+    settings_file = ".codex/hooks.json"
+    after_init = "Codex skips hooks until you trust them: start it here and run /hooks."
+
+    def home(self, *parts: str) -> str:
+        return os.path.join(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex"), *parts)
+
+    def user_settings(self) -> str:
+        return self.home("hooks.json")
+
+    def transcripts(self, since: float) -> Found:
+        for folder in ("sessions", "archived_sessions"):
+            yield from listing.scan(self.home(folder), since, depth=3)  # year, month, day
+
+    def sent(self, payload: Json) -> bool:
+        rollout = os.path.basename(text(payload, "transcript_path")).startswith("rollout-")
+        return rollout or ("turn_id" in payload and "prompt_id" not in payload)
+
+    def translate(self, payload: Json) -> Json:
+        if text(payload, "tool_name") == "apply_patch":
+            return payload | {"cwd": text(payload, "workspace_cwd") or text(payload, "cwd")}
+        output = text(payload, "tool_response")
+        if text(payload, "hook_event_name") == "PostToolUse" and output:
+            code = _exit_code(text(payload, "transcript_path"), text(payload, "tool_use_id"))
+            if code or (code is None and re.search(_SOUNDS_FAILED, output[-2000:])):
+                return payload | {"hook_event_name": "PostToolUseFailure", "error": output}
+        return payload
+
+    def paths(self, payload: Json) -> list[str]:
+        from passdown.agents.patches import patched_files
+
+        is_patch = text(payload, "tool_name") == "apply_patch"
+        return patched_files(text(payload, "tool_input", "command")) if is_patch else []
+
+
+def _exit_code(rollout: str, call: str) -> int | None:
+    """Codex gives a hook no exit code, but has usually just written it to the rollout."""
+    if not (call and os.path.isfile(rollout) and os.access(rollout, os.R_OK)):
+        return None
+    with open(rollout, "rb") as file:
+        file.seek(max(0, os.path.getsize(rollout) - _TAIL_BYTES))
+        lines = file.read(_TAIL_BYTES).decode("utf-8", "replace").split("\n")
+    found = (
+        re.search(r'"exit_code": ?(-?\d{1,12})', line) for line in lines if f'"{call}"' in line
+    )
+    return next((int(match[1]) for match in found if match), None)

@@ -1,0 +1,114 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from passdown.agents import listing
+from passdown.agents.agent import Agent, text
+from passdown.base import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from passdown.agents.agent import Found, Json
+
+_EVENTS = {
+    "BeforeAgent": "UserPromptSubmit",
+    "BeforeTool": "PreToolUse",
+    "AfterTool": "PostToolUse",
+    "AfterAgent": "Stop",
+}
+
+
+class Gemini(Agent):
+    name, title = "gemini", "Gemini CLI"
+    instruction_file = "GEMINI.md"
+    # No PreCompress: it fires before every request, whether or not anything is compressed.
+    hooks = {
+        "SessionStart": "",
+        "BeforeAgent": "",
+        "BeforeTool": "^(run_shell_command|write_file|replace)$",
+        "AfterTool": "^(run_shell_command|read_file|write_file|replace)$",
+        "AfterAgent": "",
+        "SessionEnd": "",
+    }
+    tools = {
+        "run_shell_command": "shell",
+        "read_file": "read",
+        "write_file": "edit",
+        "replace": "edit",
+    }
+    settings_file = ".gemini/settings.json"
+    settings_take_comments = True
+    hook_timeout = 10_000
+    after_init = (
+        "Gemini CLI reads a project's hooks only when started in its top folder, "
+        "and that folder is trusted. With --user they run in subfolders too."
+    )
+
+    def home(self, *parts: str) -> str:
+        home = os.path.expanduser(os.environ.get("GEMINI_CLI_HOME") or "~")
+        return os.path.join(home, ".gemini", *parts)
+
+    def transcripts(self, since: float) -> Found:
+        """Gemini copies a chat from a hashed folder to a named one, and from .json to .jsonl."""
+        in_named: set[str] = set()
+        for folder in sorted(listing.below(self.home("tmp")), key=len):
+            found = listing.scan(os.path.join(folder, "chats"), since, endings=(".json", ".jsonl"))
+            chats = {os.path.basename(chat[0]).removesuffix("l"): chat for chat in sorted(found)}
+            hashed = len(os.path.basename(folder)) == 64
+            yield from (chat for name, chat in chats.items() if not (hashed and name in in_named))
+            in_named.update(() if hashed else chats)
+
+    def folder_of(self, transcript: str) -> str:
+        marker = os.path.join(os.path.dirname(os.path.dirname(transcript)), ".project_root")
+        named = files.read_own(marker, listing.HEAD_BYTES) if os.path.isfile(marker) else ""
+        return files.possible(named.strip())
+
+    def sent(self, payload: Json) -> bool:
+        chat = os.path.basename(text(payload, "transcript_path")).startswith("session-")
+        return text(payload, "hook_event_name") in _EVENTS or (chat and "timestamp" in payload)
+
+    def translate(self, payload: Json) -> Json:
+        event = text(payload, "hook_event_name")
+        payload = payload | {
+            "hook_event_name": _EVENTS.get(event, event),
+            "prompt": split_hook_context(text(payload, "prompt"))[0],
+            "last_assistant_message": text(payload, "prompt_response"),
+        }
+        if event == "AfterTool":
+            error = text(payload, "tool_response", "error", "message")
+            output, failed = shell_result(text(payload, "tool_response", "llmContent"))
+            if error or (failed and self.tools.get(text(payload, "tool_name")) == "shell"):
+                payload |= {
+                    "hook_event_name": "PostToolUseFailure",
+                    "error": output if failed else error,
+                }
+        return payload
+
+    def verdict(self, decision: str, reason: str) -> tuple[Json, Json]:
+        return {"decision": decision, "reason": reason}, {}
+
+
+def split_hook_context(text: str) -> tuple[str, str]:
+    """A Gemini prompt or tool result without what hooks added, and what they added."""
+    if "<hook_context>" not in text:
+        return text, ""
+    # Gemini escapes the angle brackets in a hook's text, so none lies between the tags.
+    parts = re.split(r"<hook_context>([^<]*(?:<(?!/?hook_context>)[^<]*)*)</hook_context>", text)
+    return "".join(parts[::2]).strip(), "\n".join(parts[1::2])
+
+
+def shell_result(result: str) -> tuple[str, bool]:
+    """A command's own output, and whether it failed. Gemini calls any exit code a success."""
+    text = result.strip().removeprefix("<untrusted_context>").removesuffix("</untrusted_context>")
+    lines, failed = text.strip().split("\n"), False
+    for label in ("Process Group PGID", "Background PIDs", "Signal", "Exit Code"):
+        if lines and lines[-1].startswith(f"{label}: "):
+            value = lines.pop().removeprefix(f"{label}: ")
+            failed |= label in ("Signal", "Exit Code") and value not in ("0", "(none)")
+    text = "\n".join(lines).removesuffix("\nError: (none)")
+    if text.startswith("Command: "):
+        text = text.partition("\nOutput: ")[2] or text
+    return text.removeprefix("Output: "), failed

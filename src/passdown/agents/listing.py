@@ -1,0 +1,50 @@
+"""Listing transcript files, and finding a session's folder without parsing them."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from passdown.base import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from passdown.agents.agent import Found
+
+HEAD_BYTES = 65536
+
+
+def below(folder: str) -> list[str]:
+    return [f"{folder}{os.sep}{name}" for name in files.names(folder)]
+
+
+def is_recent(info: os.stat_result, since: float) -> bool:
+    return info.st_mtime >= since or info.st_ctime >= since
+
+
+def scan(
+    folder: str, since: float, depth: int = 0, endings: tuple[str, ...] = (".jsonl",)
+) -> Found:
+    try:
+        with os.scandir(folder) as listing:
+            for item in listing:
+                if item.name.endswith(endings):
+                    if is_recent(info := item.stat(), since):
+                        yield item.path, info
+                elif depth:
+                    yield from scan(item.path, since, depth - 1)
+    except OSError:  # not a folder, or deleted just now
+        return
+
+
+def cwd_in_head(transcript: str) -> str:
+    match = re.search(r'"cwd": ?"((?:[^"\\]|\\.)*)"', files.read_own(transcript, HEAD_BYTES))
+    return unescaped_path(match[1]) if match else ""
+
+
+def unescaped_path(json_text: str) -> str:
+    try:
+        return files.possible(json.loads(f'"{json_text}"'))
+    except ValueError:
+        return ""

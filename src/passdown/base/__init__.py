@@ -1,0 +1,1 @@
+"""What every other package builds on: entries, files, projects, settings and redaction."""

@@ -1,0 +1,123 @@
+"""Settings: the user's `config.toml`, under the few keys that `.passdown.toml` may set."""
+
+from __future__ import annotations
+
+import os
+
+from passdown.base import folders, textfile
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project
+from passdown.base.struct import Struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+PROJECT_FILE = ".passdown.toml"
+# That file arrives with a clone, so nothing in it may spend, run or send anything.
+PROJECT_KEYS = ("memory", "budget", "redact")
+
+
+class Settings(Struct):
+    memory: str = "memory"
+    budget: int = 4000
+    redact: list[str] = []
+    model: str = "claude-sonnet-5-6"
+    endpoint: str = ""
+    max_input_tokens: int = 150_000
+    max_daily_calls: int = 50
+    writer_timeout: int = 120
+    semantic_model: str = "Xenova/all-MiniLM-L6-v2"
+
+
+def load_toml(path: str) -> dict[str, Any]:
+    """A TOML file, or nothing if it is missing."""
+
+    def parse(text: str) -> dict[str, Any]:
+        import tomllib
+
+        try:
+            return tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise PassdownError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+
+    return dict(textfile.parsed(path, parse)) if os.path.exists(path) else {}
+
+
+def _sources(project: Project) -> list[tuple[str, tuple[str, ...]]]:
+    return [
+        (folders.config("config.toml"), tuple(vars(Settings()))),
+        (os.path.join(project.root, PROJECT_FILE), PROJECT_KEYS),
+    ]
+
+
+def load(project: Project) -> Settings:
+    settings = Settings()
+    for path, allowed in _sources(project):
+        for name, value in load_toml(path).items():
+            if (key := _key(name)) in allowed:
+                default = getattr(settings, key)
+                _check(path, name, value, default)
+                setattr(settings, key, default + value if key == "redact" else value)
+    return settings
+
+
+def ignored(project: Project) -> list[str]:
+    """A warning for each setting that has no effect."""
+    return [
+        f"{path} sets `{name}`, which is ignored there. It takes: {', '.join(allowed)}."
+        for path, allowed in _sources(project)
+        for name in load_toml(path)
+        if _key(name) not in allowed
+    ]
+
+
+def _key(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def _check(path: str, name: str, value: Any, default: object) -> None:
+    if isinstance(default, list):
+        wanted = "a list of strings"
+        good = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    elif isinstance(default, int):
+        wanted, good = "a whole number, 0 or more", type(value) is int and value >= 0
+    else:
+        wanted, good = "a string", isinstance(value, str)
+    if not good:
+        raise PassdownError(f"{path}: `{name}` is {value!r}. Make it {wanted}.")
+
+
+def memory_dir(project: Project) -> str:
+    """The project's memory folder. A clone must not be able to point it anywhere else."""
+    name = load(project).memory.replace("\\", "/")
+    folder = os.path.normpath(os.path.join(project.root, name))
+    for path in (folder, os.path.join(folder, "log")):
+        real = os.path.realpath(path)
+        in_git = folders.inside(real, os.path.join(project.root, ".git"))
+        if real == project.root or in_git or not folders.inside(real, project.root):
+            raise PassdownError(
+                f"The memory folder {path} does not lead to a folder inside the project. "
+                f"Remove the link, or correct `memory` in {PROJECT_FILE}."
+            )
+    return folder
+
+
+def log_dir(project: Project) -> str:
+    """Where new logs go, once it is clear that the folder is not somebody's source code."""
+    folder = memory_dir(project)
+    code = (".py", ".go", ".rs", ".ts", ".tsx", ".js", ".c", ".h", ".cc", ".cpp", ".java", ".rb")
+    logs = os.path.join(folder, "log")
+    below = (name for _, _, names in os.walk(folder) for name in names)
+    taken = not os.path.isdir(logs) and any(name.endswith(code) for name in below)
+    if taken or os.path.isfile(folder):
+        raise PassdownError(
+            f"{folder} already holds something else. Name another folder in {PROJECT_FILE}: "
+            'memory = "agent-memory"'
+        )
+    return logs
+
+
+def personal_dir() -> str:
+    """The home of `--global` entries."""
+    return folders.config("global")

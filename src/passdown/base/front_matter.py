@@ -1,0 +1,23 @@
+"""The settings between two `---` lines at the top of a markdown file."""
+
+import re
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+HANDLER = YAMLHandler()
+
+
+def load(block: str) -> tuple[dict[str, str], int | None]:
+    """The plain values by their keys in lower case, and the line, from 0, of any YAML error.
+
+    People often leave a colon in a value unquoted, so such a block is read line by line.
+    """
+    try:  # the base loader keeps every value a string, so that `branch: no` is no boolean
+        pairs, error_line = (HANDLER.load(block, Loader=yaml.BaseLoader) or {}).items(), None
+    except (yaml.YAMLError, AttributeError, RecursionError) as error:
+        error_line = mark.line if (mark := getattr(error, "problem_mark", None)) else 0
+        lines = re.sub(r"(?:(?<=:) +[>|]-?)? *\n[ \t]+(?![ \t]|[\w-]+:)", " ", block).split("\n")
+        parts = (line.partition(":") for line in lines if line.strip()[:1] not in ("", "#"))
+        pairs = [(key.strip(), value.strip(" \"'")) for key, _, value in parts]
+    return {key.lower(): value for key, value in pairs if isinstance(value, str)}, error_line

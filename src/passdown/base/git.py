@@ -1,0 +1,48 @@
+"""The questions that we ask git. Without git or a repository, every answer is empty."""
+
+import os
+
+from passdown.base import folders
+from passdown.base.project import Project
+
+
+def run(folder: str, *arguments: str, timeout: float = 10) -> str:
+    import subprocess
+
+    # Inside a git hook these would point every question at another repository.
+    aimed = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+    try:
+        done = subprocess.run(
+            ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", folder, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=timeout,
+            env={name: value for name, value in os.environ.items() if name not in aimed},
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return ""
+    return done.stdout.decode("utf-8", "replace") if done.returncode == 0 else ""
+
+
+def author(project: Project) -> str:
+    return run(project.checkout, "config", "user.name").strip()
+
+
+def tracked(project: Project, path: str) -> bool:
+    """Whether git tracks this file, or any file in this folder."""
+    return bool(project.git_dir and run(project.root, "ls-files", "--", f":(literal){path}"))
+
+
+def ignored(project: Project, path: str) -> bool:
+    top = project.checkout if folders.inside(path, project.checkout) else project.root
+    return bool(project.git_dir and run(top, "check-ignore", "--", path))
+
+
+def changed_files(project: Project) -> list[str]:
+    """Files with uncommitted changes, and those of the last commit."""
+    if not project.git_dir:
+        return []
+    for base in ("HEAD~1", "HEAD"):
+        if listing := run(project.checkout, "diff", "--name-only", "-z", base, "--", timeout=1):
+            return listing.split("\0")[:-1]
+    return []

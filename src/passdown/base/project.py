@@ -1,0 +1,176 @@
+"""Which project a folder belongs to, and where that project's private files live.
+
+This reads git's own files instead of running git, which may be absent and is slow for a hook.
+"""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from passdown.base import files, folders
+from passdown.base.errors import PassdownError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def file_key(text: str) -> str:
+    """A short, safe file name that stands for a path or a session id."""
+    data = text.encode("utf-8", "replace")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def switched_off() -> bool:
+    return os.environ.get("PASSDOWN_OFF", "0") not in ("", "0")
+
+
+def _first_line(*path: str) -> str:
+    try:
+        with open(os.path.join(*path), "rb") as file:
+            return os.fsdecode(file.readline(4096)).strip()
+    except OSError:
+        return ""
+
+
+class Project:
+    def __init__(self, checkout: str, git_dir: str = "") -> None:
+        self.checkout = checkout  # the worktree in use
+        self.root = checkout  # the main worktree, which holds the memory
+        self.git_dir = self.common_dir = git_dir
+        if git_dir and (common := _first_line(git_dir, "commondir")):
+            self.common_dir = os.path.realpath(os.path.join(git_dir, common))
+            parent, name = os.path.split(self.common_dir)
+            self.root = parent if name == ".git" else self.common_dir
+        self.key = file_key(self.root)
+
+    def state(self, *parts: str) -> str:
+        return folders.state("projects", self.key, *parts)
+
+    def cache(self, *parts: str) -> str:
+        return folders.cache("projects", self.key, *parts)
+
+    def session_file(self, session: str, name: str) -> str:
+        """Scratch state of one session, which parallel sessions never share."""
+        return self.state("sessions", f"{file_key(session)}.{name}")
+
+    def choices(self) -> dict[str, Any]:
+        """What the user chose at `init`."""
+        return files.load_state(self.state("project.json"))
+
+    def choose(self, **choices: Any) -> None:
+        files.save_state(self.state("project.json"), self.choices() | choices | {"root": self.root})
+
+    def enabled(self) -> bool:
+        choices = self.choices()
+        return bool(choices.get("enabled")) and choices.get("root") == self.root
+
+    def branch(self) -> str:
+        head = _first_line(self.git_dir, "HEAD") if self.git_dir else ""
+        return head.partition("ref: refs/heads/")[2]
+
+    def checkouts(self) -> list[str]:
+        """The main worktree and every linked one."""
+        folder = os.path.join(self.common_dir, "worktrees")
+        names = files.names(folder) if self.common_dir else []
+        links = (os.path.join(folder, name, _first_line(folder, name, "gitdir")) for name in names)
+        return [self.root, *(os.path.dirname(os.path.realpath(link)) for link in links)]
+
+    def relative(self, path: str) -> str:
+        """A path as logs write it: relative to the project where it lies inside."""
+        for base in (self.checkout, self.root):
+            if folders.inside(path, base):
+                return os.path.relpath(path, base).replace(os.sep, "/")
+        return folders.tilde(path)
+
+    def cited(self, name: str) -> str:
+        """A `path` or `path::symbol` that a user typed, from where they are or from the top."""
+        path, mark, symbol = name.partition("::")
+        here = os.path.realpath(os.path.expanduser(path))
+        top = os.path.normpath(os.path.join(self.checkout, os.path.expanduser(path)))
+        from_here = folders.inside(here, self.checkout) and (
+            os.path.exists(here) or not os.path.exists(top)
+        )
+        return self.relative(here if from_here or os.path.isabs(path) else top) + mark + symbol
+
+    def owns(self, folder: str) -> bool:
+        """Whether a session that ran in `folder`, which may be gone by now, was this project's."""
+        if not os.path.isabs(folder):
+            return False
+        folder = os.path.realpath(folder)
+        if os.path.isdir(folder):
+            try:
+                found = find(folder)
+            except PassdownError:
+                return False
+            return found.root == self.root or (
+                not found.git_dir and not found.enabled() and folders.inside(folder, self.root)
+            )
+        places = (self.root, *self.choices().get("former_roots", ()))
+        return any(folders.inside(folder, place) for place in places)
+
+    def remember_checkout(self) -> None:
+        """Keep a worktree's sessions this project's, should it be removed before their capture."""
+        known = self.choices().get("former_roots", [])
+        if not folders.inside(self.checkout, self.root) and self.checkout not in known:
+            self.choose(former_roots=[*known[-200:], self.checkout])
+
+    def move_marker(self) -> str:
+        """A file that moves with the repository but is never cloned. It holds the last root."""
+        return os.path.join(self.common_dir, "passdown-root") if self.common_dir else ""
+
+    def follow_move(self) -> None:
+        """Take over the state that this repository had before it was moved."""
+        old = _first_line(self.move_marker()) if self.common_dir else ""
+        if not old or os.path.exists(os.path.join(old, ".git")) or os.path.exists(self.state()):
+            return
+        if os.path.isdir(old_state := Project(old).state()):
+            os.rename(old_state, self.state())
+            self.choose(former_roots=[*self.choices().get("former_roots", ()), old])
+            files.write(self.move_marker(), os.fsencode(self.root))
+
+
+def _git_dir(folder: str) -> str:
+    dot_git = os.path.join(folder, ".git")
+    if os.path.isdir(dot_git):
+        return os.path.realpath(dot_git)
+    pointer = _first_line(dot_git).partition("gitdir:")[2].strip()
+    return pointer and os.path.realpath(os.path.join(folder, pointer))
+
+
+def find(folder: str | os.PathLike[str] = ".") -> Project:
+    """The enclosing git repository; outside git, the nearest folder where passdown is in use."""
+    start = os.path.realpath(os.path.expanduser(folder))
+    if not os.path.isdir(start):
+        raise PassdownError(f"{start} is not a folder. Name a folder of your project.")
+    chain = [start]
+    while (parent := os.path.dirname(chain[-1])) != chain[-1]:
+        chain.append(parent)
+    for place in chain:
+        if git_dir := _git_dir(place):
+            if not os.path.isdir(git_dir):
+                raise PassdownError(
+                    f"The repository of {place} is no longer at {git_dir}. "
+                    "Run `git worktree repair` in its new place."
+                )
+            project = Project(place, git_dir)
+            project.follow_move()
+            return project
+    for place in chain:
+        marks = (os.path.join(place, ".passdown.toml"), Project(place).state("project.json"))
+        if any(map(os.path.exists, marks)):
+            return Project(place)
+    home = os.path.realpath(os.path.expanduser("~"))
+    used = (p for p in chain if p != home and os.path.isdir(os.path.join(p, "memory", "log")))
+    return Project(next(used, start))
+
+
+def all_known() -> list[Project]:
+    """Every project that `init` has run in and that is still there."""
+    states = (
+        folders.state("projects", key, "project.json")
+        for key in files.names(folders.state("projects"))
+    )
+    roots = (files.load_state(state).get("root", "") for state in states)
+    return [find(root) for root in roots if os.path.isdir(_git_dir(root) or root)]

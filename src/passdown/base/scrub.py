@@ -1,0 +1,53 @@
+"""Making text fit to store: redacted, and with paths that suit any machine."""
+
+import os
+import re
+
+from passdown.base.project import Project, find
+from passdown.base.redact import Redactor
+
+_HOME = re.compile(r"(?<![\w.~-])(?:/(?:Users|home)/[\w.@-]+|[A-Z]:\\Users\\[\w.@-]+)")
+_PATH = re.compile(r"(?<![\w./~:-])([\w./-]*\w\.[A-Za-z]\w{0,7})(::[\w.]*\w)?")
+
+
+class Scrubber:
+    def __init__(self, project: Project | None, cwd: str, redact: Redactor) -> None:
+        """Paths become relative to the project, or to `cwd`, the folder of a session."""
+        self.redact = redact
+        self._checkout = project.checkout if project else ""
+        here = project and os.path.isdir(cwd) and project.owns(cwd)
+        roots = {
+            project.root if project else "",
+            self._checkout,
+            find(cwd).checkout if here else cwd,
+        }
+        roots = {root.rstrip("/\\") for root in roots} - {""}
+        self._roots = "|".join(map(re.escape, sorted(roots, key=len, reverse=True))) or "(?!)"
+        self._other_homes = bool(cwd)  # a transcript may come from another machine
+        self._home = os.path.expanduser("~").rstrip("/\\")
+
+    def __call__(self, text: str) -> str:
+        return self.paths(self.redact(text))
+
+    def paths(self, text: str) -> str:
+        text = re.sub(rf"(?<![\w.])(?:{self._roots})(?:[/\\](?=[\w.])|(/?)(?![\w.-]))", _dot, text)
+        if self._home:
+            text = re.sub(rf"(?<![\w.]){re.escape(self._home)}(?![\w.-])", "~", text)
+        return _HOME.sub("~", text) if self._other_homes else text
+
+    def cited(self, text: str, touched: list[str]) -> list[str]:
+        """The project's files that a text names, in full or as the end of a touched file's path."""
+        found = []
+        for name, symbol in _PATH.findall(text[:4000]):
+            name = name.removeprefix("./")
+            matches = [path for path in touched if f"/{path}".endswith(f"/{name}")]
+            local = not name.startswith(("/", "../"))
+            if local and os.path.isfile(os.path.join(self._checkout, name)):
+                found.append(name + symbol)
+            elif len(matches) == 1:
+                found.append(matches[0] + symbol)
+        return list(dict.fromkeys(found))
+
+
+def _dot(match: re.Match[str]) -> str:
+    return "" if match[1] is None else "."

@@ -1,0 +1,67 @@
+"""A user's text file, in whatever encoding they saved it."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from passdown.base import files, folders
+from passdown.base.errors import PassdownError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+def _encoding(data: bytes) -> str:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) or 1, compat_names=False)
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+
+
+class TextFile:
+    """It is saved back with its own encoding and line ends. A missing file reads as empty."""
+
+    def __init__(self, path: files.AnyPath, encoding: str = "") -> None:
+        self.path = os.fspath(path)
+        try:
+            with open(path, "rb") as file:
+                data = file.read()
+        except FileNotFoundError:
+            data, encoding = b"", "utf-8"
+        self.encoding = encoding or _encoding(data)
+        # A byte that does not decode is written back as it was, which UTF-16 and -32 cannot do.
+        wide = self.encoding.startswith(("utf-16", "utf-32"))
+        self._errors = "replace" if wide else "surrogateescape"
+        self.text = data.decode(self.encoding, self._errors)
+        self.newline = "\r\n" if "\r\n" in self.text else "\n"
+
+    def save(self, text: str) -> None:
+        if text == self.text and os.path.exists(self.path):
+            return
+        try:
+            data = text.encode(self.encoding, self._errors)
+        except UnicodeEncodeError as error:
+            raise PassdownError(
+                f"{self.path} is saved as {self.encoding}, which cannot hold "
+                f"{text[error.start]!r}. Save it as UTF-8."
+            ) from None
+        files.write(self.path, data)
+        self.text = text
+
+
+def parsed(path: str, parse: Callable[[str], Any]) -> Any:
+    """What `parse` makes of a file's text. It is cached, as decoders are too slow for a hook."""
+    key = [path, files.signature(path)]
+    cache = folders.cache("parsed", f"{zlib.crc32(os.fsencode(path)):08x}")
+    if (cached := files.load_state(cache)).get("key") == key:
+        return cached["value"]
+    import contextlib
+
+    value = parse(TextFile(path).text)
+    with contextlib.suppress(OSError):
+        files.save_state(cache, {"key": key, "value": value})
+    return value

@@ -1,0 +1,147 @@
+"""What has been captured, so that nothing is captured twice or brought back once deleted.
+
+It holds ids, sizes and hashes, never a session's text. Unlike the index it cannot be rebuilt, so
+a change to its tables needs a migration.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from passdown.agents.session import Event
+from passdown.base import files
+from passdown.base.entry import Entry, fingerprint, stable_hash
+from passdown.base.project import Project
+
+_TABLES = """
+CREATE TABLE IF NOT EXISTS sessions (
+    id TEXT PRIMARY KEY, transcript TEXT, size INT, log TEXT, verdict INT,
+    wants_model INT, modelled_size INT, modelled_records INT, model_failures INT
+);
+CREATE TABLE IF NOT EXISTS records (key INTEGER PRIMARY KEY, session INT);
+CREATE TABLE IF NOT EXISTS written (
+    session TEXT, id TEXT, kind TEXT, source TEXT, slot TEXT, PRIMARY KEY (session, id)
+);
+CREATE TABLE IF NOT EXISTS forgotten (key INTEGER PRIMARY KEY);
+PRAGMA user_version = 1;
+"""
+
+
+class Due(IntEnum):
+    """When a session should go to the model writer."""
+
+    NEVER = 0
+    NOW = 1  # it has ended
+    WHEN_IDLE = 2
+    WHEN_ASKED = 3  # a back-fill began it, so only another may spend on it
+
+
+@dataclass
+class Captured:
+    id: str
+    transcript: str = ""
+    size: int = -1  # of the transcript when it was last read
+    log: str = ""  # the name of its latest log
+    verdict: int = 0  # a hash of the outcome that we wrote, which shows if the user changed it
+    wants_model: Due = Due.NEVER
+    modelled_size: int = -1
+    modelled_items: int = 0  # how much of the digest a model has read
+    model_failures: int = 0
+
+    def __post_init__(self) -> None:
+        self.wants_model = Due(self.wants_model)
+
+
+class Written(NamedTuple):
+    kind: str
+    source: str
+    slot: str  # what a session has only one of: summary, files or commits
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def get(self, session: str) -> Captured:
+        row = self._db.execute("SELECT * FROM sessions WHERE id = ?", (session,)).fetchone()
+        return Captured(*row) if row else Captured(session)
+
+    def sessions(self) -> list[Captured]:
+        return [Captured(*row) for row in self._db.execute("SELECT * FROM sessions")]
+
+    def put(self, captured: Captured) -> None:
+        self._db.execute(
+            "REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(captured)
+        )
+
+    def claim(self, session: str, events: Iterable[Event]) -> Iterator[Event]:
+        """Mark the events that were read before. Each belongs to the first session that had it."""
+        me, execute = stable_hash(session), self._db.execute
+        for event in events:
+            if event.kind not in ("injected", "title"):
+                key = stable_hash(event.id, event.kind, event.target[:200], event.text[:2000])
+                if not execute("INSERT OR IGNORE INTO records VALUES (?, ?)", (key, me)).rowcount:
+                    event.fresh = False
+                    owner = execute("SELECT session FROM records WHERE key = ?", (key,))
+                    if owner.fetchone()[0] != me:
+                        event.inherited = event.kind in ("prompt", "answer")
+                        event.kind = "injected"  # a fork copied it from its parent session
+            yield event
+
+    def written(self, session: str) -> dict[str, Written]:
+        """Each entry that was put in this session's logs, by its id."""
+        sql = "SELECT id, kind, source, slot FROM written WHERE session = ?"
+        return {row[0]: Written(*row[1:]) for row in self._db.execute(sql, (session,))}
+
+    def wrote(self, session: str, entry: Entry, slot: str) -> None:
+        row = (session, entry.id, entry.kind, entry.source, slot)
+        self._db.execute("REPLACE INTO written VALUES (?, ?, ?, ?, ?)", row)
+
+    def withdrew(self, session: str, entry_id: str) -> None:
+        """We took an entry out ourselves, so its absence is no deletion by the user."""
+        self._db.execute("DELETE FROM written WHERE session = ? AND id = ?", (session, entry_id))
+
+    def forget(self, entry: Entry) -> None:
+        has_event = entry.source and not entry.is_listing
+        keys = [fingerprint(entry)] + ([stable_hash(entry.source)] if has_event else [])
+        self._db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(keys))
+
+    def forgotten(self) -> set[int]:
+        """Fingerprints of forgotten entries, and hashes of the events they came from."""
+        return {key for (key,) in self._db.execute("SELECT key FROM forgotten")}
+
+
+@contextmanager
+def open_ledger(project: Project, *, commit: bool = True) -> Iterator[Ledger]:
+    """The ledger in one transaction, under the lock that every writer of logs holds."""
+    path = project.state("ledger.sqlite")
+    with files.lock(project.state("write.lock")):
+        db = _connect(path)
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            yield Ledger(db)
+            db.execute("COMMIT" if commit else "ROLLBACK")
+        except sqlite3.OperationalError as error:
+            raise OSError(0, str(error).capitalize(), path) from None
+        finally:
+            db.close()
+
+
+def _connect(path: str, *, retry: bool = True) -> sqlite3.Connection:
+    files.touch(path)
+    db = sqlite3.connect(path, timeout=30, isolation_level=None)
+    try:
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            db.executescript(f"BEGIN; {_TABLES} COMMIT;")
+        db.execute("PRAGMA cache_size = -30000")
+    except sqlite3.DatabaseError as error:
+        db.close()
+        if isinstance(error, sqlite3.OperationalError) or not retry:
+            raise OSError(0, str(error).capitalize(), path) from None
+        os.replace(path, f"{path}.damaged")  # logs name their sessions, so capture can go on
+        return _connect(path, retry=False)
+    return db

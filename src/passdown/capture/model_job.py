@@ -1,0 +1,130 @@
+"""One session's job for a model writer: what is sent, in how many parts."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+
+from passdown.agents.session import Session
+from passdown.agents.transcripts import open_session
+from passdown.base import config, templates
+from passdown.base.entry import Entry
+from passdown.base.errors import PassdownError
+from passdown.base.project import Project
+from passdown.base.scrub import Scrubber
+from passdown.base.text import words
+from passdown.capture import model_free
+from passdown.capture.ledger import open_ledger
+from passdown.capture.merge import Merge
+from passdown.extract import answer, digest
+from passdown.extract.draft import Draft, draft
+from passdown.index import sync
+from passdown.index.rows import Filter
+from passdown.index.store import Index
+from passdown.logs.session import untouched
+from passdown.recall import render
+from passdown.recall.search import search
+
+_KNOWN_BYTES = 12_000
+_ANSWER_BYTES = 12_000  # what a part's answer adds to the merge request
+
+
+@dataclass
+class ModelJob:
+    project: Project
+    session: Session
+    scrub: Scrubber
+    draft: Draft
+    size: int  # of the transcript
+    items: int  # how many the whole digest has
+    redo: bool
+    afresh: bool  # an earlier model's entries give way too
+    known: dict[str, Entry] = field(default_factory=dict)
+    parts: list[list[digest.Item]] = field(default_factory=list)
+    left_out: int = 0  # bytes that the token cap took
+
+    def system(self) -> str:
+        return templates.render("prompts/system.md")
+
+    def _render(self, name: str, **values: object) -> str:
+        known = [self.scrub(render.line(entry)) for entry in self.known.values()]
+        return templates.render(f"prompts/{name}.md", known=known, **values)
+
+    def prompt(self, part: int) -> str:
+        return self._render(
+            "session",
+            records=self.parts[part],
+            part=part + 1,
+            parts=len(self.parts),
+            shortened=self.left_out,
+        )
+
+    def merge_prompt(self, answers: list[answer.Answer]) -> str:
+        return self._render(
+            "merge",
+            drafts=[self.scrub(json.dumps(a.model_dump(), ensure_ascii=False)) for a in answers],
+        )
+
+    def calls(self) -> int:
+        return len(self.parts) + (len(self.parts) > 1)
+
+    def tokens(self) -> int:
+        """An estimate of the input, on the high side."""
+        sent = sum(digest.size(self.system() + self.prompt(n)) for n in range(len(self.parts)))
+        if len(self.parts) > 1:
+            sent += digest.size(self.system() + self.merge_prompt([])) + _ANSWER_BYTES * len(
+                self.parts
+            )
+        return sent // digest.BYTES_PER_TOKEN
+
+
+def prepare(
+    project: Project, path: str, *, redo: bool = False, afresh: bool = False
+) -> ModelJob | None:
+    """The job for what no model has read of a session; None if there is nothing to write."""
+    with open_ledger(project, commit=False) as ledger:
+        size, session = model_free.size_of(path), open_session(path)
+        merge = Merge(project, ledger, session, redo=redo)
+        collected = digest.Digest(merge.scrub, ledger.forgotten())
+        made = draft(
+            session.id, collected.tap(ledger.claim(session.id, session.events)), merge.scrub
+        )
+    items = collected.items[0 if afresh else merge.known.modelled_items :]
+    if not (made.worth_a_log and items) or (merge.known.log and not merge.existed):
+        return None
+    job = ModelJob(project, session, merge.scrub, made, size, len(collected.items), redo, afresh)
+    own = merge.log.entries() or made.entries
+    staying = [entry for entry in own if not entry.is_fact and not gives_way(entry, job)]
+    related = sync.read(project, lambda index: _related(index, items, session))
+    cap = config.load(project).max_input_tokens
+    room = min(_KNOWN_BYTES, cap // 2)
+    for entry in staying + related:
+        if entry.id not in job.known and (cost := digest.size(render.line(entry))) <= room:
+            job.known[entry.id], room = entry, room - cost
+    _fit(job, items, cap)
+    return job
+
+
+def _fit(job: ModelJob, items: list[digest.Item], cap: int) -> None:
+    whole = sum(map(digest.size, items))
+    room = min(whole, cap * digest.BYTES_PER_TOKEN)
+    while kept := digest.fit(items, room):
+        job.parts, job.left_out = digest.split(kept), whole - sum(map(digest.size, kept))
+        if (excess := job.tokens() - cap) <= 0:
+            return
+        room = min(room, whole - job.left_out) - min(excess * digest.BYTES_PER_TOKEN, room // 4 + 1)
+    raise PassdownError(f"`max_input_tokens` is {cap:,}, too few for any request. Raise it")
+
+
+def gives_way(entry: Entry, job: ModelJob) -> bool:
+    """Whether the model's log takes the place of this entry."""
+    replaceable = entry.origin == "rules" or (job.afresh and entry.origin == "model")
+    return replaceable and untouched(entry, job.session.id)
+
+
+def _related(index: Index, items: list[digest.Item], session: Session) -> list[Entry]:
+    """Current entries of earlier sessions that this one may repeat, replace or answer."""
+    spoken = Counter(w for r in items[:2000] for w in set(words(r.text[:5000])) if len(w) > 2)
+    subject = " ".join(word for word, _ in spoken.most_common(150))
+    waiting = index.entries.select(Filter(kinds=["question", "next"]), 10)
+    hits = search(index, subject, Filter(kinds=["decision", "gotcha", "question", "next"]), 30)
+    return [e for e in hits + waiting if e.confirmed and not e.personal and e.session != session.id]

@@ -1,0 +1,51 @@
+"""The options that `search` and `list` share."""
+
+import re
+from collections.abc import Callable
+from datetime import date, timedelta
+from typing import Any, TypeVar
+
+import click
+
+from passdown.base.entry import KINDS
+from passdown.cli import output
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+
+
+def _since(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
+    if not value:
+        return ""
+    when = {"today": "0d", "yesterday": "1d"}.get(value.lower(), value.lower())
+    if span := re.fullmatch(r"(\d{1,3}) ?(d|days?|w|weeks?|m|months?|y|years?)(?: ago)?", when):
+        return (date.today() - timedelta(int(span[1]) * _DAYS[span[2][0]])).isoformat()
+    from passdown.logs import dates
+
+    if moment := dates.find(value) or dates.find(f"{value}-01"):
+        return moment.date().isoformat()
+    raise click.BadParameter(f"{value!r} is no clear date. Write 2026-04-12, 7d, 2w or yesterday.")
+
+
+def options(command: F) -> F:
+    kinds = click.Choice(KINDS, case_sensitive=False)
+    for option in (
+        output.json_option,
+        click.option(
+            "--all", "everything", is_flag=True, help="Also replaced, resolved and retired entries."
+        ),
+        click.option(
+            "--since", metavar="WHEN", callback=_since, help="From a date, or 7d, 2w, yesterday."
+        ),
+        click.option(
+            "--file", metavar="PATH", default="", help="Entries that cite this file or folder."
+        ),
+        click.option("--tag", default="", help="Entries with this tag."),
+        click.option(
+            "--kind", "kinds", type=kinds, multiple=True, help="This kind; may be repeated."
+        ),
+    ):
+        command = option(command)
+    return command

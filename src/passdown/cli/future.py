@@ -1,0 +1,26 @@
+"""`future`."""
+
+import click
+
+from passdown.base.entry import as_json
+from passdown.base.project import find
+from passdown.base.text import count
+from passdown.cli import output
+from passdown.upkeep import future as future_file
+
+
+@click.command()
+@output.json_option
+def future(use_json: bool) -> None:
+    """Keep open questions and next steps in a block of FUTURE.md.
+
+    \b
+    Example: passdown future
+    """
+    entries = future_file.write(find())
+    if use_json:
+        output.print_json([as_json(entry) for entry in entries])
+    else:
+        questions = sum(entry.kind == "question" for entry in entries)
+        steps = count(len(entries) - questions, "next step")
+        click.echo(f"FUTURE.md lists {count(questions, 'open question')} and {steps}.")

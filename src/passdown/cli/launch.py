@@ -1,0 +1,72 @@
+"""`launch`."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import click
+
+from passdown.agents import DEFAULT
+from passdown.base import process
+from passdown.base.errors import PassdownError
+from passdown.base.project import find
+from passdown.cli import output
+from passdown.cli.mode import print_modes, usable
+from passdown.modes import active, catalog
+
+_FIRST_MODE = "quick"
+
+
+def _pick(last: str) -> str:
+    modes = usable()
+    names = [mode.name for mode in modes]
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    print_modes(modes, list(numbered))
+    while True:
+        typed = click.prompt("Mode", default=last if last in names else None).strip().lower()
+        found = [name for name in names if name.startswith(typed)]
+        if typed in names or typed in numbered or len(found) == 1:
+            return str(typed if typed in names else numbered.get(typed) or found[0])
+        output.warn(f"Type a number from 1 to {len(names)}, or a name.")
+
+
+@click.command(context_settings=output.FREE_TEXT)
+@click.option("--mode", "name", metavar="NAME", help="Without it: a picker, or the last mode.")
+@click.option("--dry-run", is_flag=True, help="Print the command instead of running it.")
+@click.argument("arguments", metavar="[-- ARGS]", nargs=-1, type=click.UNPROCESSED)
+def launch(name: str | None, dry_run: bool, arguments: tuple[str, ...]) -> None:
+    """Start Claude Code in a mode. ARGS go to `claude`.
+
+    \b
+    Example: passdown launch --mode deep -- --continue
+    """
+    project = find()
+    if name is None:
+        last = active.last(project) or _FIRST_MODE
+        name = _pick(last) if output.interactive() else last
+    chosen = catalog.load(name)
+    own_model = any(word.partition("=")[0] == "--model" for word in arguments)
+    words = [*(["--model", chosen.model] if chosen.model and not own_model else []), *arguments]
+    if not project.enabled():
+        output.warn("Only the mode's model applies until you run `passdown init`.")
+    if dry_run:
+        setting = f"{active.VARIABLE}={process.quote([chosen.name])}"
+        click.echo(f"{setting} {process.quote([DEFAULT.program, *words])}")
+        return
+    if not (program := shutil.which(DEFAULT.program)):
+        raise PassdownError(
+            f"`{DEFAULT.program}` is not on PATH. Install {DEFAULT.title}, or add its folder."
+        )
+    active.set_last(project, chosen.name)
+    _become([program, *words], os.environ | {active.VARIABLE: chosen.name})
+
+
+def _become(command: list[str], env: dict[str, str]) -> None:
+    if sys.platform == "win32":  # its exec would hand the console back to the shell
+        import signal
+
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the client
+        sys.exit(subprocess.call(command, env=env))
+    sys.stdout.flush()
+    os.execve(command[0], command, env)

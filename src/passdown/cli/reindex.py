@@ -1,0 +1,27 @@
+"""`reindex`."""
+
+import click
+
+from passdown.base.project import find
+from passdown.base.text import count
+from passdown.cli import output
+from passdown.index import sync
+
+
+@click.command()
+@output.json_option
+def reindex(use_json: bool) -> None:
+    """Rebuild the index from the logs. Other commands refresh it by themselves.
+
+    \b
+    Example: passdown reindex
+    """
+    project = find()
+    sync.rebuild(project)
+    entries, files, problems = sync.totals(project)
+    if use_json:
+        output.print_json({"entries": entries, "files": files, "problems": problems})
+        return
+    click.echo(f"Indexed {count(entries, 'entry', 'entries')} from {count(files, 'file')}.")
+    for problem in problems:
+        output.warn(f"Warning: {problem}")

@@ -1,0 +1,18 @@
+"""`retire`."""
+
+import click
+
+from passdown.cli import output
+from passdown.memory import Memory
+
+
+@click.command()
+@click.argument("entry_id", metavar="ID")
+@output.json_option
+def retire(entry_id: str, use_json: bool) -> None:
+    """Mark an entry as no longer true. It stays in the history.
+
+    \b
+    Example: passdown retire d-3hq
+    """
+    output.print_saved(Memory().retire(entry_id), use_json)

@@ -1,0 +1,113 @@
+"""Running an event's handlers. Whatever happens, the hook exits 0 before its deadline."""
+
+import _thread
+import json
+import os
+import sys
+import time
+
+from passdown.agents import began_in
+from passdown.base.project import find, switched_off
+from passdown.hooks.call import Call, Response, as_json
+
+PAYLOAD_SECONDS = 2.0
+WORK_SECONDS = 7.0  # the installed timeout is 10
+MAX_PAYLOAD = 64_000_000
+
+# Each event's handlers, as module:function. A module is imported only when its event comes.
+HANDLERS = {
+    "SessionStart": ["mode:begin", "hints:reset", "start:begin"],
+    "UserPromptSubmit": ["guard:on_prompt", "mode:on_prompt", "hints:on_prompt"],
+    "PreToolUse": ["guard:check"],
+    "PostToolUse": ["hints:on_file"],
+    "PostToolUseFailure": ["hints:on_failure"],
+    "SubagentStart": ["hints:on_subagent"],
+    "Stop": ["end:after_turn"],
+    "PreCompact": ["end:capture"],
+    "SessionEnd": ["end:capture"],
+}
+
+
+class _Watchdog:
+    """Ends the process at a deadline. A thread does this on every platform; a signal would not."""
+
+    def __init__(self) -> None:
+        self.deadline = time.monotonic() + PAYLOAD_SECONDS
+        self.call: Call | None = None
+        self.response = Response()
+        self._unsaid = _thread.allocate_lock()
+        _thread.start_new_thread(self._watch, ())
+
+    def _watch(self) -> None:
+        while (left := self.deadline - time.monotonic()) > 0:
+            time.sleep(left)
+        try:
+            if self.call and self.response.fallback:
+                self.say(
+                    self.call,
+                    self.response.replace(context=[*self.response.context, self.response.fallback]),
+                )
+            elif self.call:
+                _swallow(self.call, TimeoutError(f"no answer within {WORK_SECONDS:g} s"))
+        finally:
+            os._exit(0)
+
+    def say(self, call: Call, response: Response) -> None:
+        self._unsaid.acquire()  # never released: only one thread answers
+        if output := as_json(call, response):
+            sys.stdout.buffer.write(json.dumps(output).encode() + b"\n")
+            sys.stdout.buffer.flush()
+
+
+def _payload() -> object:
+    """Stop at the end of a whole object, since the client may leave stdin open."""
+    data = bytearray()
+    while len(data) < MAX_PAYLOAD and (chunk := os.read(0, 1 << 20)):
+        data += chunk
+        if data[-40:].rstrip(b" \t\r\n\0").endswith(b"}"):
+            try:
+                return json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+            except ValueError:
+                continue
+    return None
+
+
+def _swallow(call: Call, error: BaseException) -> None:
+    from passdown.base import journal
+
+    journal.fail(call.project, f"{call.event} hook", error)
+
+
+def _run(watchdog: _Watchdog) -> None:
+    payload = _payload()
+    watchdog.deadline = time.monotonic() + WORK_SECONDS
+    if not isinstance(payload, dict) or switched_off():
+        return
+    # The model may have changed into another repository; the session belongs where it began.
+    places = (began_in(), payload.get("cwd") or ".")
+    projects = [find(place) for place in places if isinstance(place, str) and os.path.isdir(place)]
+    project = projects[-1] if projects[0].root == projects[-1].root else projects[0]
+    if not project.enabled():
+        return
+    watchdog.call = call = Call(payload, project)
+    response = watchdog.response
+    handlers = HANDLERS.get(call.event, [])
+    if "passdown_probe" in payload:  # a check of the installation must leave no trace
+        handlers = [handler for handler in handlers if handler == "start:begin"]
+    for handler in handlers:
+        module, _, function = f"passdown.hooks.{handler}".partition(":")
+        try:
+            __import__(module)
+            getattr(sys.modules[module], function)(call, response)
+        except Exception as error:
+            _swallow(call, error)
+    if "passdown_probe" in payload:
+        response.messages.append("ok")
+    watchdog.say(call, response)
+
+
+def main() -> None:
+    try:
+        _run(_Watchdog())
+    finally:
+        os._exit(0)  # also spares the session the interpreter's slow shutdown

@@ -1,0 +1,79 @@
+"""Entries as rows of the index, and the filters that select them."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+
+from passdown.base.entry import Entry
+from passdown.base.struct import Struct
+
+PLAIN = (
+    *("id", "kind", "text", "detail", "status", "date", "session", "path"),
+    *("origin", "source", "started", "author", "branch"),
+)
+NUMBERS = ("line", "last_line")
+FLAGS = ("confirmed", "stale", "pinned", "unmerged", "personal")
+LISTS = ("tags", "files", "links")
+# It leaves no ties, so a rebuilt index answers exactly as one that grew.
+NEWEST = "started DESC, path DESC, line DESC"
+
+
+def entry(row: sqlite3.Row) -> Entry:
+    values = {name: row[name] for name in (*PLAIN, *NUMBERS)}
+    values |= {name: bool(row[name]) for name in FLAGS}
+    values |= {name: json.loads(row[name]) if row[name] != "[]" else [] for name in LISTS}
+    values["links"] = [tuple(link) for link in values["links"]]
+    return Entry(**values)
+
+
+class Indexed:
+    """An entry, with what the index knows about it."""
+
+    def __init__(self, row: sqlite3.Row) -> None:
+        self.entry = entry(row)
+        self.number: int = row["number"]  # changes when the index is rebuilt
+        self.log: int = row["log"]
+        self.fingerprint: int = row["fingerprint"]
+        self.repeats: int = row["repeats"]  # how many entries say the same
+
+
+class Filter(Struct):
+    kinds: list[str] = []
+    tag: str = ""
+    file: str = ""
+    since: str = ""  # YYYY-MM-DD
+    everything: bool = False  # also what is no longer current
+    session: str = ""
+    fingerprint: int | None = None
+    confirmed: bool | None = None
+    personal: bool | None = None
+    pinned: bool = False
+    lessons: bool = False  # no summary, and no list of files or commits
+    after: tuple[str, str, int] | None = None  # an entry's `position`
+
+    def sql(self) -> tuple[str, list[object]]:
+        """A condition on `entries`, and its parameters."""
+        cites = (
+            "SELECT entry FROM cites WHERE file || '::' || symbol = ? OR instr(file || '/', ?) = 1"
+        )
+        conditions: list[tuple[object, str, list[object]]] = [
+            (not self.everything, "status = 'current'", []),
+            (self.kinds, f"kind IN ({', '.join('?' * len(self.kinds))})", [*self.kinds]),
+            (
+                self.tag,
+                "EXISTS (SELECT 1 FROM json_each(tags) WHERE lower(value) = lower(?))",
+                [self.tag],
+            ),
+            (self.file, f"number IN ({cites})", [self.file, self.file.rstrip("/") + "/"]),
+            (self.since, "date >= ?", [self.since]),
+            (self.session, "session = ?", [self.session]),
+            (self.fingerprint is not None, "fingerprint = ?", [self.fingerprint]),
+            (self.confirmed is not None, "confirmed = ?", [self.confirmed]),
+            (self.personal is not None, "personal = ?", [self.personal]),
+            (self.pinned, "pinned", []),
+            (self.lessons, "origin != 'facts' AND kind != 'summary'", []),
+            (self.after, "(started, path, line) > (?, ?, ?)", [*(self.after or ())]),
+        ]
+        used = [(sql, values) for wanted, sql, values in conditions if wanted]
+        return " AND ".join(sql for sql, _ in used) or "1", [v for _, its in used for v in its]

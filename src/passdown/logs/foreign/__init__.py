@@ -1,0 +1,1 @@
+"""Reading the notes that people and other tools write."""

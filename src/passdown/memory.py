@@ -1,0 +1,126 @@
+"""`Memory`: the way in for the CLI, the MCP server and programs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from passdown.base.entry import Entry
+from passdown.base.project import find
+from passdown.index import sync
+from passdown.index.rows import Filter
+from passdown.recall import search
+
+if TYPE_CHECKING:
+    from passdown.index.store import Index
+
+T = TypeVar("T")
+
+
+class Memory:
+    """The memory of the project that `folder` lies in. Expected failures are `PassdownError`.
+
+    Writing needs parsers that take longer to load than a search takes, so they load on use.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] = ".",
+        *,
+        on_warning: Callable[[list[str]], object] | None = None,
+    ) -> None:
+        """After each search or listing, `on_warning` is told of logs that cannot be read whole."""
+        self._project, self._on_warning = find(folder), on_warning
+
+    def _read(self, use: Callable[[Index], T]) -> T:
+        found, problems = sync.read(
+            self._project, lambda index: (use(index), index.logs.problems())
+        )
+        if self._on_warning:
+            self._on_warning(problems)
+        return found
+
+    def _filter(self, file: str = "", **others: Any) -> Filter:
+        return Filter(file=file and self._project.cited(file), **others)
+
+    def search(
+        self, query: str, *, limit: int = 10, semantic: bool = False, **filters: Any
+    ) -> list[Entry]:
+        """Current entries, best first."""
+        chosen, meaning = self._filter(**filters), None
+        if semantic:
+            from passdown.recall.semantic import Vectors
+
+            meaning = Vectors(self._project)
+        return self._read(lambda index: search.search(index, query, chosen, max(0, limit), meaning))
+
+    def entries(self, *, limit: int | None = None, **filters: Any) -> list[Entry]:
+        """Current entries, newest first."""
+        chosen = self._filter(**filters)
+        return self._read(
+            lambda index: index.entries.select(chosen, -1 if limit is None else limit)
+        )
+
+    def show(self, entry_id: str) -> tuple[Entry, list[Entry]]:
+        """The entry whose id begins so, and all that links connect with it, oldest first."""
+
+        def use(index: Index) -> tuple[Entry, list[Entry]]:
+            return (entry := index.entries.by_id(entry_id)), index.entries.history(entry)
+
+        return sync.read(self._project, use)
+
+    def context(self, query: str = "", *, budget: int | None = None) -> str:
+        """The overlay, with the entries that match `query` first."""
+        from passdown.recall import overlay
+
+        request = overlay.request_for(self._project, budget=budget).replace(query=query)
+        return sync.read(
+            self._project, lambda index: overlay.compose(index, self._project, request)
+        ).text
+
+    def note(
+        self,
+        kind: str,
+        text: str,
+        detail: str = "",
+        *,
+        tags: Sequence[str] = (),
+        files: Sequence[str] = (),
+        replaces: str | None = None,
+        pin: bool = False,
+        personal: bool = False,
+    ) -> Entry:
+        """Add an entry, and return it as it was stored. A personal one is for all projects."""
+        from passdown.capture import notes
+
+        entry = Entry(kind=kind, text=text, detail=detail, pinned=pin, personal=personal)
+        entry.tags, names = (
+            [value] if isinstance(value, str) else list(value) for value in (tags, files)
+        )
+        entry.files = [self._project.cited(name) for name in names]
+        return notes.note(self._project, entry, replaces)
+
+    def resolve(self, entry_id: str, answer: str = "") -> Entry:
+        """Mark a question as answered, or a next step as done. Returns the entry that says so."""
+        from passdown.capture import notes
+
+        return notes.link(self._project, "resolves", entry_id, answer)
+
+    def retire(self, entry_id: str) -> Entry:
+        """Mark an entry as no longer true. Returns the entry that says so."""
+        from passdown.capture import notes
+
+        return notes.link(self._project, "retires", entry_id)
+
+    def capture(self, *transcripts: str | os.PathLike[str]) -> list[Entry]:
+        """Write model-free logs for these transcripts, or for all that are uncaptured.
+
+        Returns the entries that were added.
+        """
+        from passdown.capture import model_free
+
+        paths = [os.fspath(path) for path in transcripts]
+        paths = paths or [session.path for session in model_free.uncaptured(self._project)]
+        added = {e.id for path in paths for e in model_free.capture(self._project, path).added}
+        return [entry for entry in self.entries(everything=True) if entry.id in added]

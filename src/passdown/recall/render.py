@@ -1,0 +1,56 @@
+"""How an entry is put to an agent: on one line, dated, and unable to act as markup."""
+
+import re
+
+from passdown.base.entry import Entry
+from passdown.base.text import clean, one_line, shorten, utf16_length
+
+_LABELS = {"question": "Open question", "process": "Process note", "context": "Note"}
+_DETAILS = {"decision": "Rationale", "gotcha": "Fix"}
+
+
+def inert(text: str, *, in_file: bool = False) -> str:
+    """Stored text cannot close our frame or the client's, hide what follows, or import a file."""
+    text = one_line(clean(text))
+    if "<" in text:
+        text = re.sub(r"(?i)<(?=\s*/?\s*(?:passdown|system|hook_context|script)|!--)", "&lt;", text)
+    if in_file and "@" in text:
+        text = re.sub(r"(?<![^\W_])\\*@|\\+@", lambda match: match[0][:-1] * 2 + "\\@", text)
+    return text
+
+
+def flags(entry: Entry) -> list[str]:
+    marks = {
+        entry.status: entry.status != "current",
+        "unconfirmed": not entry.confirmed,
+        "stale": entry.stale,
+        f"unmerged branch {entry.branch}": entry.unmerged,
+        "global": entry.personal,
+    }
+    return [name for name, applies in marks.items() if applies]
+
+
+def detail_label(entry: Entry) -> str:
+    return _DETAILS.get(entry.kind, "Detail")
+
+
+def line(entry: Entry, *, in_file: bool = False) -> str:
+    about = ", ".join([entry.id, entry.date, *flags(entry)])
+    label = _LABELS.get(entry.kind, entry.kind.capitalize())
+    tags = "".join(f"[{tag}] " for tag in entry.tags)
+    detail = entry.detail and f" -- {detail_label(entry)}: {entry.detail}"
+    return inert(f"- [{about}] {label}: {tags}{entry.text}{detail}", in_file=in_file)
+
+
+def line_within(entry: Entry, limit: int) -> str:
+    """The line, or for an entry that is too long its start and the way to the rest."""
+    text, room = line(entry), limit
+    while utf16_length(text) > limit:
+        room //= 2
+        parts = {name: shorten(getattr(entry, name), room) for name in ("text", "detail", "branch")}
+        text = f"{line(entry.replace(tags=[], **parts))} (`passdown show {entry.id}` has the rest)"
+    return text
+
+
+def framed(*parts: str) -> str:
+    return "\n".join(["<passdown-memory>", *parts, "</passdown-memory>"])

@@ -1,0 +1,114 @@
+"""The report: one HTML file. It may be shared, so `--global` entries and secrets stay out."""
+
+import base64
+import hashlib
+import os
+from collections import defaultdict
+from datetime import date
+from typing import Any
+
+from passdown.base import config, templates
+from passdown.base.entry import KINDS, Entry
+from passdown.base.project import Project
+from passdown.base.redact import Redactor
+from passdown.base.text import clean
+from passdown.index.rows import Filter
+from passdown.index.store import Index
+from passdown.logs.line import only_links
+from passdown.recall import render
+from passdown.reporting import figures
+
+
+def html(index: Index, project: Project) -> str:
+    style, script = templates.read("report.css"), templates.read("report.js")
+    return templates.render(
+        "report.html",
+        title=clean(os.path.basename(project.root)),
+        today=date.today().isoformat(),
+        data=data(index, project),
+        style=style,
+        script=script,
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+
+
+def _hash(source: str) -> str:
+    digest = hashlib.sha256(source.encode("utf-8", "replace")).digest()
+    return f"sha256-{base64.b64encode(digest).decode()}"
+
+
+def data(index: Index, project: Project) -> dict[str, Any]:
+    """Sessions, newest first, with their entries; and the ids of each chain of decisions."""
+    redact = Redactor(config.load(project).redact)
+    entries = index.entries.select(Filter(everything=True, personal=False))
+    for entry in entries:
+        if only_links(entry):
+            entry.text = ""  # it only carries the link, which the page spells out
+        entry.links = [
+            (link, target.id)
+            for link, name in entry.links
+            if (target := index.entries.target(name))
+            and not target.personal
+            and target.id != entry.id
+        ]
+    hits = {row["id"]: row["hits"] for row in figures.gather(index, project)["hit_again"]}
+    outcomes = figures.outcomes(index)
+    sessions = []
+    for group in _sessions(entries):
+        first = group[0]
+        outcome, evidence = outcomes.get(first.session or "", ("", ""))
+        about = {"branch": first.branch, "author": first.author, "evidence": evidence}
+        sessions.append(
+            {key: redact(value) for key, value in about.items()}
+            | {"date": first.date, "path": first.path, "outcome": outcome}
+            | {"entries": [_entry(entry, hits.get(entry.id, 0), redact) for entry in group]}
+        )
+    return {"sessions": sessions, "chains": _chains(entries)}
+
+
+def _sessions(entries: list[Entry]) -> list[list[Entry]]:
+    """What belongs to no session is grouped by its file and day."""
+    groups: dict[object, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.text or entry.detail or entry.links:
+            groups[entry.session or (entry.path, entry.date)].append(entry)
+    return [
+        sorted(group, key=lambda e: (KINDS.index(e.kind), len(e.path), e.path, e.line))
+        for group in groups.values()
+    ]
+
+
+def _entry(entry: Entry, hits: int, redact: Redactor) -> dict[str, Any]:
+    values = {
+        "id": entry.id,
+        "kind": entry.kind,
+        "status": entry.status,
+        "text": redact(entry.text),
+        "detail": entry.detail and redact(entry.detail),
+        "tags": [redact(name) for name in (*entry.tags, *entry.files)],
+        "flags": [redact(flag) for flag in render.flags(entry)] + ["pinned"] * entry.pinned,
+        "links": entry.links,
+        "hits": hits,
+    }
+    return {key: value for key, value in values.items() if value}
+
+
+def _chains(entries: list[Entry]) -> list[list[str]]:
+    """Decisions with all that links connect to them, newest first. Links may fork or loop."""
+    by_id = {entry.id: entry for entry in entries}
+    order = {name: place for place, name in enumerate(by_id)}
+    neighbours = defaultdict(set)
+    for entry in entries:
+        for _, target in entry.links:
+            neighbours[entry.id].add(target)
+            neighbours[target].add(entry.id)
+    chains = []
+    for start in by_id:
+        chain, pending = set(), [start] if start in neighbours else []
+        while pending:
+            chain.add(name := pending.pop())
+            pending += neighbours.pop(name, ())
+        if any(by_id[name].kind == "decision" for name in chain):
+            chains.append(sorted(chain, key=order.__getitem__))
+    return chains

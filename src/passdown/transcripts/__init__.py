@@ -1,1 +1,0 @@
-"""One reader an agent, each turning a transcript into a `Session`."""

@@ -1,0 +1,63 @@
+import random
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from passdown.index import store, sync
+
+
+def _other_schema(path):
+    path.unlink()
+    with sqlite3.connect(path) as db:
+        db.execute("CREATE TABLE entries (x)")
+
+
+def test_a_rebuilt_index_answers_as_one_that_grew(repo):
+    chance = random.Random(1)
+    words = ["cache", "caching", "redis", "lock", "queue", "drop", "upload", "uploader", "proxy"]
+    for _ in range(25):
+        lines = (f"- {' '.join(chance.sample(words, chance.randint(1, 3)))}\n" for _ in range(20))
+        heading = chance.choice(["Decisions", "Gotchas", "Key Context"])
+        log = repo.write(
+            f"memory/200{chance.randrange(9)}-01-01.md", f"## {heading}\n{''.join(lines)}"
+        )
+        if chance.random() < 0.2:
+            log.unlink()
+        sync.refresh(repo.project)
+
+    def answers():
+        queries = [*words, *map(" ".join, zip(words, reversed(words), strict=True))]
+        counts = sync.read(
+            repo.project, lambda index: dict(index.db.execute("SELECT * FROM vocabulary"))
+        )
+        return [repo.json("search", text) for text in queries], repo.run("context"), counts
+
+    grown = answers()
+    repo.run("reindex")
+    assert answers() == grown
+
+
+def test_edits_to_logs_are_seen_at_once(repo):
+    log = repo.write("memory/a.md", "## Decisions\n- first\n")
+    assert repo.texts() == ["first"]
+    log.write_text("## Decisions\n- other\n")
+    assert repo.texts() == ["other"]
+    log.unlink()
+    assert repo.texts() == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        Path.unlink,
+        _other_schema,
+        lambda path: path.write_bytes(b"junk" * 5000),
+        lambda path: path.write_bytes(path.read_bytes()[:4096] + b"\xff" * 90_000),
+    ],
+)
+def test_a_damaged_index_is_rebuilt(repo, damage):
+    repo.note("decision", "use arq")
+    before = repo.json("search", "arq")
+    damage(Path(store.path(repo.project)))
+    assert repo.json("search", "arq") == before

@@ -1,0 +1,103 @@
+"""`stats`."""
+
+from sample_logs import log
+
+from passdown.base import files, journal
+
+
+def counted(rows):
+    """Each row by its first cell, with the cells that are not 0."""
+    tables = ((next(iter(row.values())), list(row.items())[1:]) for row in rows)
+    return {name: kept for name, cells in tables if (kept := {k: v for k, v in cells if v})}
+
+
+def test_an_empty_project_says_so_and_stays_empty(repo):
+    text = repo.run("stats")
+    assert "Entries: none yet" in text and "Known gotchas hit again: none" in text
+    assert not any(map(counted, repo.json("stats").values()))
+    assert repo.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_entries_by_kind_and_by_week_from_monday(repo):
+    log(repo, "2025-12-28.090000", "Decision: Use cron <!-- d-11111111 -->")
+    log(repo, "2025-12-29.090000", "Decision: Use arq -- Replaces: d-11111111")
+    log(repo, "2026-01-04.235959", "Gotcha: 413 -- Fix: parts", "Open question: Why?")
+    repo.note("gotcha", "mine alone", "--global")
+    stats = repo.json("stats")
+    assert counted(stats["entries"]) == {
+        "decision": {"current": 1, "total": 2},
+        "gotcha": {"current": 1, "total": 1},
+        "question": {"current": 1, "total": 1},
+    }
+    assert counted(stats["weeks"]) == {
+        "2025-12-22": {"decision": 1},
+        "2025-12-29": {"decision": 1, "gotcha": 1, "question": 1},
+    }
+
+
+def test_a_session_has_one_outcome_the_last_that_it_states(repo):
+    log(repo, "2026-01-05.090000", session="a", outcome="blocked")
+    log(repo, "2026-01-05.090000-abcdef-part2", session="a", outcome="needs-input")
+    log(repo, "2026-01-05.090000-abcdef-part10", session="a", outcome="done")
+    log(repo, "2026-01-05.090000-abcdef-part11", session="a")
+    log(repo, "2026-01-06.090000", session="b", outcome="Needs input")
+    log(repo, "2026-01-07.090000", session="c", outcome="splendid")
+    log(repo, "2026-01-08.090000", session="d")
+    repo.note("decision", "a note is no session")
+    ended = {row["outcome"]: row["sessions"] for row in repo.json("stats")["outcomes"]}
+    assert ended == {"done": 1, "blocked": 0, "needs-input": 1, "unknown": 2}
+
+
+def test_hints_guards_writers_and_gotchas_hit_again(repo):
+    known = repo.note("gotcha", "read exits [red]silently")
+    for trigger, session, ids, chars in (
+        ("prompt", "a", [known], 100),
+        ("failure", "a", [known], 200),
+        ("failure", "a", [known], 210),
+        ("failure", "b", [known, "g-deleted0"], 400),
+    ):
+        journal.record(repo.project, "hint", trigger=trigger, session=session, ids=ids, chars=chars)
+    for decision in ("deny", "deny", "ask"):
+        journal.record(repo.project, "guard", decision=decision, guard="wipe", session="a")
+    for ok in (True, True, False):
+        used = {"input_tokens": 1000, "output_tokens": 50}
+        journal.record(repo.project, "writer", writer="api", model="m", ok=ok, **used)
+    stats = repo.json("stats")
+    assert stats["hints"] == [
+        {"trigger": "failure", "shown": 3, "chars": 810, "largest": 400},
+        {"trigger": "prompt", "shown": 1, "chars": 100, "largest": 100},
+    ]
+    assert stats["guards"] == [{"guard": "wipe", "denied": 2, "asked": 1}]
+    assert counted(stats["writers"]) == {
+        "api": {"model": "m", "calls": 3, "failed": 1, "input_tokens": 3000, "output_tokens": 150}
+    }
+    assert [(r["id"], r["hits"], r["sessions"], r["text"]) for r in stats["hit_again"]] == [
+        (known, 3, 2, "read exits [red]silently"),
+        ("g-deleted0", 1, 1, ""),
+    ]
+    text = repo.run("stats")
+    assert "Known gotchas hit again: 2, 4 times in all" in text and "(deleted)" in text
+
+
+def test_a_damaged_journal_costs_only_the_damaged_fields(repo):
+    for line in (
+        '{"time": 1, "event": "hint", "trigger": "failure", "ids": 7, "chars": NaN}',
+        '{"time": "x", "event": "hint", "trigger": "failure", "ids": [{}], "chars": 1e999}',
+        '{"time": 1, "event": "hint", "trigger": "failure", "chars": 99999999999999999999}',
+        '{"time": 1, "event": "guard", "guard": "\\u001b[2J\\ud800x", "decision": "deny"}',
+        '{"time": 1, "event": ["of a later version"]}',
+        '{"time": 1, "event": "hi',
+    ):
+        files.append(repo.project.state("events.jsonl"), line)
+    stats = repo.json("stats")
+    assert counted(stats["hints"]) == {"failure": {"shown": 3}}
+    assert counted(stats["guards"]) == {"x": {"denied": 1}}
+    assert stats["hit_again"] == []
+
+
+def test_text_shows_the_last_weeks_and_json_all(repo):
+    for month in range(1, 11):
+        log(repo, f"2025-{month:02}-15.090000", "Decision: one more")
+    text = repo.run("stats")
+    assert "the last 8 of 10" in text and "2025-10-13" in text and "2025-01-13" not in text
+    assert len(repo.json("stats")["weeks"]) == 10
