@@ -28,6 +28,9 @@ class Settings(Struct):
     max_daily_calls: int = 50
     writer_timeout: int = 120
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"
+    records: bool = True
+    receipts: bool = True
+    quote_prompts: bool | None = None  # unset: only while the memory is private
 
 
 def load_toml(path: str) -> dict[str, Any]:
@@ -80,6 +83,8 @@ def _check(path: str, name: str, value: Any, default: object) -> None:
     if isinstance(default, list):
         wanted = "a list of strings"
         good = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    elif default is None or isinstance(default, bool):
+        wanted, good = "true or false", isinstance(value, bool)
     elif isinstance(default, int):
         wanted, good = "a whole number, 0 or more", type(value) is int and value >= 0
     else:

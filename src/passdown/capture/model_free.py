@@ -2,21 +2,20 @@
 
 import os
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import Any
 
 from passdown.agents import transcripts
-from passdown.agents.jsonl import moment
 from passdown.agents.session import Session
 from passdown.agents.transcripts import open_session
 from passdown.base import files, progress
 from passdown.base.errors import ChangedMeanwhile, PassdownError, describe
 from passdown.base.project import Project
+from passdown.capture import walls
 from passdown.capture.ledger import Due, open_ledger
 from passdown.capture.merge import Merge, Result
-from passdown.extract.draft import Draft, draft
+from passdown.capture.merge_draft import merge_draft
+from passdown.extract.draft import draft
 from passdown.index import sync
-from passdown.logs import dates
 
 
 def capture(
@@ -48,7 +47,8 @@ def _capture(
                 ledger.withdrew(session.id, entry_id)
             known.log = known.log if merge.existed else ""
         if (known.size, known.transcript) != (size, path) or redo or restore:
-            events = ledger.claim(session.id, session.events)
+            finder = walls.Finder(merge.scrub)
+            events = finder.tap(ledger.claim(session.id, session.events))
             made = draft(
                 session.id,
                 events,
@@ -57,33 +57,14 @@ def _capture(
                 again=restore or (redo and known.modelled_size < 0),
             )
             if made.worth_a_log and not _adopted(merge):
-                _merge_draft(merge, made, restore)
+                merge_draft(merge, made, restore)
+                walls.remember(merge, finder, dry_run=dry_run)
             if known.wants_model == Due.NOW and merge.log.changed():
                 known.wants_model = Due.WHEN_IDLE  # it was resumed
             known.size, known.transcript = size, path
         if due and merge.log.documents and known.modelled_size != size:
             known.wants_model = min(due, known.wants_model or due)
         return merge.finish(dry_run=dry_run)
-
-
-def _merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
-    if not restore:  # under a new `redact` pattern, an old line would look like a new one
-        done = made.read_before & {
-            each.source for each in merge.ledger.written(merge.session.id).values()
-        }
-        made.entries = [e for e in made.entries if e.origin != "stated" or e.source not in done]
-    for entry in made.entries:  # one that was said long after the start is ordered by its own time
-        said, began = moment(entry.noted), merge.session.started
-        entry.noted = (
-            dates.sortable(said) if said and began and said - began > timedelta(hours=1) else ""
-        )
-    if merge.redo:  # a guess from an event whose earlier guess was edited or deleted stays out
-        handled = {gone.source for gone in merge.deleted().values()}
-        handled |= {entry.source for entry in merge.log.entries()}
-        made.entries = [e for e in made.entries if e.origin != "rules" or e.source not in handled]
-    merge.add(made.entries)
-    if merge.added or made.outcome_stated or merge.known.modelled_size < 0:
-        merge.conclude(made.outcome, made.evidence)
 
 
 def _adopted(merge: Merge) -> bool:
