@@ -17,3 +17,7 @@ def began_in() -> str:
     """The folder where the session around this process began, if its agent says so."""
     named = (os.environ.get(agent.project_variable, "") for agent in AGENTS.values())
     return next(filter(None, named), "")
+
+
+def by_log_name(name: str) -> Agent | None:
+    return next((agent for agent in AGENTS.values() if agent.log_name == name), None)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 class Agent:
     name = ""  # as `init --agent` takes it
     title = ""  # as its makers write it
+    log_name = ""  # as logs and records name it
     instruction_file = ""  # what it reads at every start
 
     # Transcripts
@@ -44,6 +45,10 @@ class Agent:
     def retention_days(self) -> int:
         """How long the agent keeps a transcript."""
         return 30
+
+    def resume_command(self, session: str) -> list[str]:
+        """The command that opens a past session again; empty if the agent has none."""
+        return []
 
     # Hooks
 

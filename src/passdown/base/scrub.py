@@ -13,7 +13,7 @@ _PATH = re.compile(r"(?<![\w./~:-])([\w./-]*\w\.[A-Za-z]\w{0,7})(::[\w.]*\w)?")
 class Scrubber:
     def __init__(self, project: Project | None, cwd: str, redact: Redactor) -> None:
         """Paths become relative to the project, or to `cwd`, the folder of a session."""
-        self.redact = redact
+        self.project, self.redact = project, redact
         self._checkout = project.checkout if project else ""
         here = project and os.path.isdir(cwd) and project.owns(cwd)
         roots = {

@@ -20,6 +20,7 @@ _LONGEST_FOLDER = 200
 
 class Claude(Agent):
     name, title, program = "claude", "Claude Code", "claude"
+    log_name = "claude-code"
     instruction_file = "CLAUDE.md"
     hooks = {
         "SessionStart": "",
@@ -44,6 +45,9 @@ class Claude(Agent):
     def home(self, *parts: str) -> str:
         base = os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"
         return os.path.join(os.path.expanduser(base), *parts)
+
+    def resume_command(self, session: str) -> list[str]:
+        return ["claude", "--resume", session]
 
     def transcripts(self, since: float) -> Found:
         for folder in listing.below(self.home("projects")):

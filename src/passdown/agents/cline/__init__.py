@@ -20,6 +20,7 @@ _EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
 
 class Cline(Agent):
     name, title = "cline", "Cline"
+    log_name = "cline"
     instruction_file = "AGENTS.md"
 
     def transcripts(self, since: float) -> Found:

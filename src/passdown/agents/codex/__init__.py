@@ -20,6 +20,7 @@ _TAIL_BYTES = 300_000
 
 class Codex(Agent):
     name, title = "codex", "Codex"
+    log_name = "codex"
     instruction_file = "AGENTS.md"
     hooks = {
         "SessionStart": "",
@@ -40,6 +41,9 @@ class Codex(Agent):
 
     def user_settings(self) -> str:
         return self.home("hooks.json")
+
+    def resume_command(self, session: str) -> list[str]:
+        return ["codex", "resume", session]
 
     def transcripts(self, since: float) -> Found:
         for folder in ("sessions", "archived_sessions"):

@@ -23,6 +23,7 @@ _EVENTS = {
 
 class Gemini(Agent):
     name, title = "gemini", "Gemini CLI"
+    log_name = "gemini-cli"
     instruction_file = "GEMINI.md"
     # No PreCompress: it fires before every request, whether or not anything is compressed.
     hooks = {
@@ -50,6 +51,9 @@ class Gemini(Agent):
     def home(self, *parts: str) -> str:
         home = os.path.expanduser(os.environ.get("GEMINI_CLI_HOME") or "~")
         return os.path.join(home, ".gemini", *parts)
+
+    def resume_command(self, session: str) -> list[str]:
+        return ["gemini", "--resume", session]
 
     def transcripts(self, since: float) -> Found:
         """Gemini copies a chat from a hashed folder to a named one, and from .json to .jsonl."""
