@@ -41,8 +41,12 @@ class Memory:
             self._on_warning(problems)
         return found
 
-    def _filter(self, file: str = "", **others: Any) -> Filter:
-        return Filter(file=file and self._project.cited(file), **others)
+    def _filter(self, file: str = "", tag: str = "", **others: Any) -> Filter:
+        if tag:
+            from passdown.logs import line
+
+            tag = line.tag(tag) or tag
+        return Filter(file=file and self._project.cited(file), tag=tag, **others)
 
     def search(
         self, query: str, *, limit: int = 10, semantic: bool = False, **filters: Any

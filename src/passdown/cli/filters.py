@@ -16,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
-def _since(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
+def _day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
     if not value:
         return ""
     when = {"today": "0d", "yesterday": "1d"}.get(value.lower(), value.lower())
@@ -24,8 +24,10 @@ def _since(ctx: click.Context, param: click.Parameter, value: str | None) -> str
         return (date.today() - timedelta(int(span[1]) * _DAYS[span[2][0]])).isoformat()
     from passdown.logs import dates
 
-    if moment := dates.find(value) or dates.find(f"{value}-01"):
+    if moment := dates.find(value):
         return moment.date().isoformat()
+    if month := dates.find(f"{value}-01"):
+        return f"{month:%Y-%m}-{'31' if param.name == 'until' else '01'}"
     raise click.BadParameter(f"{value!r} is no clear date. Write 2026-04-12, 7d, 2w or yesterday.")
 
 
@@ -36,8 +38,14 @@ def options(command: F) -> F:
         click.option(
             "--all", "everything", is_flag=True, help="Also replaced, resolved and retired entries."
         ),
+        click.option("--author", metavar="NAME", default="", help="By this person."),
         click.option(
-            "--since", metavar="WHEN", callback=_since, help="From a date, or 7d, 2w, yesterday."
+            "--session", metavar="ID", default="", help="From the session that begins so."
+        ),
+        click.option("--branch", metavar="NAME", default="", help="Written on this branch."),
+        click.option("--until", metavar="WHEN", callback=_day, help="Up to and including a date."),
+        click.option(
+            "--since", metavar="WHEN", callback=_day, help="From a date, or 7d, 2w, yesterday."
         ),
         click.option(
             "--file", metavar="PATH", default="", help="Entries that cite this file or folder."

@@ -17,6 +17,9 @@ FLAGS = ("confirmed", "stale", "pinned", "unmerged", "personal")
 LISTS = ("tags", "files", "links")
 # It leaves no ties, so a rebuilt index answers exactly as one that grew.
 NEWEST = "started DESC, path DESC, line DESC"
+# Each has a partial index, which SQLite uses only for a query with the very same words.
+WALL = "origin = 'wall'"
+RULE = """kind || '' = 'decision' AND instr(lower(tags), '"rule"')"""
 
 
 def entry(row: sqlite3.Row) -> Entry:
@@ -43,12 +46,17 @@ class Filter(Struct):
     tag: str = ""
     file: str = ""
     since: str = ""  # YYYY-MM-DD
+    until: str = ""  # that day included
     everything: bool = False  # also what is no longer current
-    session: str = ""
+    session: str = ""  # the start of its id
+    branch: str = ""
+    author: str = ""  # any part of the name, in any case
     fingerprint: int | None = None
     confirmed: bool | None = None
     personal: bool | None = None
     pinned: bool = False
+    walls: bool = False
+    rules: bool = False
     lessons: bool = False  # no summary, and no list of files or commits
     after: tuple[str, str, int] | None = None  # an entry's `position`
 
@@ -62,18 +70,36 @@ class Filter(Struct):
             (self.kinds, f"kind IN ({', '.join('?' * len(self.kinds))})", [*self.kinds]),
             (
                 self.tag,
-                "EXISTS (SELECT 1 FROM json_each(tags) WHERE lower(value) = lower(?))",
+                "EXISTS (SELECT 1 FROM json_each(tags) WHERE folded(value) = folded(?))",
                 [self.tag],
             ),
             (self.file, f"number IN ({cites})", [self.file, self.file.rstrip("/") + "/"]),
-            (self.since, "date >= ?", [self.since]),
-            (self.session, "session = ?", [self.session]),
+            *self._of_session(),
             (self.fingerprint is not None, "fingerprint = ?", [self.fingerprint]),
             (self.confirmed is not None, "confirmed = ?", [self.confirmed]),
             (self.personal is not None, "personal = ?", [self.personal]),
             (self.pinned, "pinned", []),
+            (self.walls, WALL, []),
+            (self.rules, RULE, []),
             (self.lessons, "origin != 'facts' AND kind != 'summary'", []),
             (self.after, "(started, path, line) > (?, ?, ?)", [*(self.after or ())]),
         ]
-        used = [(sql, values) for wanted, sql, values in conditions if wanted]
-        return " AND ".join(sql for sql, _ in used) or "1", [v for _, its in used for v in its]
+        return _all_of(conditions)
+
+    def session_sql(self) -> tuple[str, list[object]]:
+        """The part of the condition that a whole session meets or fails."""
+        return _all_of(self._of_session())
+
+    def _of_session(self) -> list[tuple[object, str, list[object]]]:
+        return [
+            (self.since, "date >= ?", [self.since]),
+            (self.until, "date <= ?", [self.until]),
+            (self.session, "instr(session, ?) = 1", [self.session]),
+            (self.branch, "branch = ?", [self.branch]),
+            (self.author, "instr(folded(author), folded(?))", [self.author]),
+        ]
+
+
+def _all_of(conditions: list[tuple[object, str, list[object]]]) -> tuple[str, list[object]]:
+    used = [(sql, values) for wanted, sql, values in conditions if wanted]
+    return " AND ".join(sql for sql, _ in used) or "1", [v for _, its in used for v in its]

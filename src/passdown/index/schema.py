@@ -33,9 +33,9 @@ def create(connection: sqlite3.Connection) -> None:
     db.create_table("checked", {**check, "gone": int}, pk="name")
     # Partial indexes keep the rare cases cheap to find among any number of entries.
     rare = {"linked": "links != '[]'", "past": "status != 'current'", "repeated": "repeats > 1"}
-    for name, condition in (
-        rare | {"pins": "pinned", "gone": "stale", "aside": "unmerged"}
-    ).items():
+    rare |= {"pins": "pinned", "gone": "stale", "aside": "unmerged"}
+    rare |= {"walls": rows.WALL, "rules": rows.RULE}
+    for name, condition in rare.items():
         db.execute(f"CREATE INDEX {name} ON entries(started) WHERE {condition}")
     db.execute("CREATE VIRTUAL TABLE words USING fts5(head, body, tokenize=ascii)")
     # FTS5 would count a term's entries by reading them all.
