@@ -22,8 +22,8 @@ def test_a_logged_error_brings_its_fix_and_another_brings_nothing(enabled):
 
 def test_a_prompt_a_read_and_a_subagent(enabled):
     file = enabled.write("src/a.py", "x = 1\n")
-    enabled.note("context", "The staging proxy drops idle websockets")
-    enabled.note("context", "Generated, so edit the schema", "--file", "src/a.py")
+    notes = "- The staging proxy drops idle websockets\n- `src/a.py` is generated; edit the schema"
+    enabled.write("memory/notes.md", notes)  # context of other people's is in no overlay
     enabled.note("gotcha", "The clock drifts")
     task = call("Agent", description="Look", prompt="CHILD", subagent_type="Explore")
     turns = [[call("Read", file_path=str(file))], [task], *["Done."] * 4]
@@ -32,3 +32,18 @@ def test_a_prompt_a_read_and_a_subagent(enabled):
     assert "edit the schema" in requests[1]
     child = [request for request in requests if "CHILD" in request and "why does" not in request]
     assert "The clock drifts" in child[0]
+
+
+def test_a_wall_is_learnt_hinted_and_warned_of_with_nothing_stated(enabled):
+    def run(*commands):
+        turns = [*([call("Bash", command=command)] for command in commands), "Done."]
+        requests = claude(enabled, "look at the history", turns, "--allowedTools", "Bash")
+        enabled.settle()
+        return requests
+
+    enabled.commit()
+    variant = "git log --oneline"
+    run("git log --brief-list", variant)
+    second = run("git log --brief-list 2>&1 | head -5")
+    assert variant not in second[0] and f"What then worked: `{variant}`" in second[1]
+    assert f"What then worked: `{variant}`" in run()[0]

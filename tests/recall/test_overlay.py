@@ -85,7 +85,11 @@ def test_explain_gives_every_entry_a_reason(repo):
     verdicts = {
         e["id"]: (e["shown"], e["reason"]) for e in repo.json("context", "--explain")["explain"]
     }
-    assert verdicts[old] == (False, "replaced") and verdicts[new][0] and not verdicts[fact][0]
+    assert (
+        verdicts[old] == (False, "replaced")
+        and verdicts[new][0]
+        and verdicts[fact] == (True, "room was left")
+    )
 
 
 def test_stored_text_stays_inert(repo):
@@ -152,3 +156,14 @@ def test_future_keeps_its_block(repo):
     text = file.read_text()
     assert text.startswith("# Plans\n\nMine.\n") and "- Measure it" in text
     assert "fast" not in text and "private" not in text
+
+
+def test_rules_follow_the_pins_and_reach_subagents(enabled):
+    enabled.note("decision", "Use arq")
+    enabled.note("decision", "Never use pip", "--tag", "rule")
+    enabled.note("context", "Staging is shared", "--pin")
+    enabled.note("process", "Small pull requests were merged faster")
+    text = enabled.context()
+    places = [text.index(part) for part in ("Staging", "Never use pip", "Use arq", "Small pull")]
+    assert places == sorted(places)
+    assert "Never use pip" in enabled.context("SubagentStart", agent_id="a")

@@ -7,6 +7,13 @@ from passdown.recall import hints
 from passdown.recall.signature import Failure
 
 SAME = [
+    ("`importer.py` fails with KeyError: 'name'", "KeyError: 'name'"),
+    ("the sync job stops with ValueError: bad magic on old files", "ValueError: bad magic"),
+    ("startup crashes with a TokenExpiredError after a week", "auth.TokenExpiredError: at 5"),
+    (
+        "dev server dies with EADDRINUSE on port 3000",
+        "Error: listen EADDRINUSE: address already in use :::3000",
+    ),
     ("database is locked", LOCKED),
     ("pytest dies: database is locked during migrations", f"E   {LOCKED} (5)"),
     ("`No module named 'yaml'` in CI only", "ModuleNotFoundError: No module named 'yaml'"),
@@ -52,6 +59,8 @@ SAME = [
 
 
 DIFFERENT = [
+    ("`importer.py` fails with KeyError: 'name'", "KeyError: 'email'"),
+    ("dev server dies with EADDRINUSE on port 3000", "Error: connect ECONNREFUSED ::1:3000"),
     (LOCKED, "sqlite3.OperationalError: no such table: users"),
     (LOCKED, "sqlite3.OperationalError: unable to open database file"),
     (LOCKED, "sqlite3.DatabaseError: database disk image is malformed"),

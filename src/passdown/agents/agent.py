@@ -62,7 +62,7 @@ class Agent:
         return False
 
     def translate(self, payload: Json) -> Json:
-        """The payload in the shared form."""
+        """The payload in the shared form, which adds `output` for a command that succeeded."""
         return payload
 
     def paths(self, payload: Json) -> list[str]:

@@ -1,7 +1,8 @@
-"""`guard add`, `list`, `test` and `remove`."""
+"""`guard add`, `suggest`, `list`, `test` and `remove`."""
 
 import os
 import re
+import shlex
 
 import click
 
@@ -13,7 +14,7 @@ from passdown.cli import output
 from passdown.guards import edit, guard_file
 from passdown.guards.guard_file import Guard
 from passdown.guards.judge import Attempt, first_stop
-from passdown.upkeep import guard_trial
+from passdown.upkeep import guard_ideas, guard_trial
 
 _SHOWN = 10
 
@@ -144,6 +145,27 @@ def _portable(project: Project, pattern: str) -> str:
     return "/" + project.relative(pattern)
 
 
+@guard.command()
+def suggest() -> None:
+    """Print the guards that recurring walls and your rules call for. None is added.
+
+    \b
+    Example: passdown guard suggest
+    """
+    ideas = guard_ideas.suggest(find())
+    for idea in ideas:
+        words = ["--command", *idea.command] if idea.command else ["--path", *idea.path]
+        words += [
+            "--reason",
+            one_line(clean(idea.reason)),
+            *["--from", idea.source] * bool(idea.source),
+            *["--ask"] * idea.ask,
+        ]
+        click.echo(shlex.join(["passdown", "guard", "add", *words]))
+    if not ideas:
+        output.warn("No wall recurs despite its warning, and no rule forbids a command.")
+
+
 def _warn_if_idle(project: Project) -> None:
     if problem := guard_file.problem(project):
         output.warn(problem)
@@ -191,8 +213,6 @@ def test(
     \b
     Example: passdown guard test "cd api && make wipe"
     """
-    import shlex
-
     from passdown.guards.asking import lifted
 
     line = line or (words[0] if len(words) == 1 else shlex.join(words))

@@ -12,6 +12,7 @@ from passdown.cli import output
 from passdown.cli.capture import report
 from passdown.install import doctor, setup
 from passdown.install.settings import hook_command
+from passdown.reporting import walls
 
 
 @click.command()
@@ -95,12 +96,21 @@ def _ask_writer() -> str:
     )
 
 
+def _print_walls(project: Project) -> None:
+    if costliest := walls.costliest(project)[:3]:
+        click.echo("\nThe failures that cost the most sessions. New sessions get what worked:")
+        for wall in costliest:
+            click.echo(f"  {len(wall.met)} sessions: {wall.symptom()}\n    {wall.remedy()}")
+        click.echo()
+
+
 def _offer_capture(project: Project, yes: bool) -> None:
     if not (past := model_free.uncaptured(project)):
         return
     found = f"Found {count(len(past), 'past session')}."
     if yes or (output.interactive() and click.confirm(f"{found} Write their logs now?", True)):
         report(model_free.capture_all(project, [session.path for session in past]))
+        _print_walls(project)
         if project.choices()["writer"] != "rules":
             click.echo("These are model-free. `passdown capture --redo` offers them to the model.")
     else:

@@ -15,6 +15,8 @@ _TABLES = {
     "entries": ("Entries", "none yet. `passdown capture` or `passdown note` adds some."),
     "weeks": ("Entries by week", "none"),
     "outcomes": ("Outcomes", "no sessions yet"),
+    "walls": ("Walls", "none met"),
+    "walls_met_again": ("Walls met again", "none"),
     "hints": ("Hints", "none shown"),
     "guards": ("Guards", "nothing stopped"),
     "writers": ("Model writers", "no calls"),
@@ -25,7 +27,7 @@ _TABLES = {
 @click.command()
 @output.json_option
 def stats(use_json: bool) -> None:
-    """Count entries, outcomes, hints, denials and gotchas hit again.
+    """Count entries, outcomes, walls, hints, denials and gotchas hit again.
 
     \b
     Example: passdown stats
@@ -45,6 +47,7 @@ def stats(use_json: bool) -> None:
     if len(tables["weeks"]) > _WEEKS:
         notes["weeks"] = f"the last {_WEEKS} of {len(tables['weeks']):,}"
     tables |= {"weeks": tables["weeks"][-_WEEKS:], "hit_again": again[:_GOTCHAS]}
+    tables["walls_met_again"] = tables["walls_met_again"][:_GOTCHAS]
     gap = ""
     for key, (title, nothing) in _TABLES.items():
         rows = [row for row in tables[key] if any(isinstance(v, int) and v for v in row.values())]
@@ -57,4 +60,6 @@ def stats(use_json: bool) -> None:
 
 
 def _cell(column: str, value: object) -> object:
-    return shorten(one_line(str(value)), 70) or "(deleted)" if column == "text" else value
+    if column == "text":
+        return shorten(one_line(str(value)), 70) or "(deleted)"
+    return "-" if value is None else value

@@ -19,7 +19,7 @@ HANDLERS = {
     "SessionStart": ["mode:begin", "hints:reset", "start:begin"],
     "UserPromptSubmit": ["guard:on_prompt", "mode:on_prompt", "hints:on_prompt"],
     "PreToolUse": ["guard:check"],
-    "PostToolUse": ["hints:on_file"],
+    "PostToolUse": ["hints:on_file", "hints:on_command"],
     "PostToolUseFailure": ["hints:on_failure"],
     "SubagentStart": ["hints:on_subagent"],
     "Stop": ["end:after_turn"],

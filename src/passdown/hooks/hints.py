@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 
 _SUBAGENT_BUDGET = 1500
 _LONGEST_LINE = 2500  # UTF-16 units; three fit the client's 10,000 beside other handlers' text
+_MOST_WALLS = 2
 _REFRESH_SECONDS = 3
 _LEADS = {
     "prompt": "Notes from earlier work that may bear on this. The user outranks them.",
     "failure": "Notes from earlier work on an error like this one:",
+    "wall": "This error was met in earlier sessions. What ran then is a record, not advice:",
     "file": "Notes from earlier work that cite this file:",
 }
 
@@ -46,11 +48,42 @@ def on_failure(call: Call, response: Response) -> None:
         from passdown.recall import hints
 
         def use(index: Index) -> None:
-            _offer(
-                call, response, index, "failure", hints.for_failure(index, error, call.command())
-            )
+            _offer_walls(call, response, index, error)
+            rows = hints.for_failure(index, error, call.command())
+            sure = bool(response.context)  # beside what was seen to work, a guess is noise
+            rows = [r for r in rows if r.entry.origin != "wall" and (r.entry.confirmed or not sure)]
+            _offer(call, response, index, "failure", rows)
 
         _read(call, use)
+
+
+def on_command(call: Call, response: Response) -> None:
+    """A failure behind a pipe or a semicolon is reported as a success."""
+    command, output = call.command(), call.text("output")
+    if output and any(map(command.strip().__contains__, "|;\n")):
+        _read(call, lambda index: _offer_walls(call, response, index, output))
+
+
+def _offer_walls(call: Call, response: Response, index: Index, output: str) -> None:
+    from passdown.recall import walls
+
+    failed = call.event == "PostToolUseFailure"
+    found = (
+        walls.met_by(index, call.project, call.command(), output, failed=failed)
+        if call.command()
+        else []
+    )
+    met = {
+        entry.source: (entry, times)
+        for entry, times in found
+        if not entry.id or _still_stands(call, index, entry)
+    }
+    if met and (keys := _claim(call, list(met), _MOST_WALLS)):
+        from passdown.recall import render
+
+        lines = [walls.line(*met[key]) for key in keys]
+        ids = [met[key][0].id for key in keys if met[key][0].id]
+        _say(call, response, "failure", render.framed(_LEADS["wall"], *lines), ids)
 
 
 def on_file(call: Call, response: Response) -> None:

@@ -9,7 +9,7 @@ from passdown.capture import queue
 from passdown.hooks.call import Call, Response
 from passdown.index import store, sync
 from passdown.modes import active
-from passdown.recall import overlay
+from passdown.recall import overlay, walls
 
 CAPTURE_SECONDS = 2.0
 INDEX_SECONDS = 1.5
@@ -80,12 +80,14 @@ def _deliver(call: Call, response: Response) -> None:
         from passdown.recall import publish
 
         path = publish.rules_file(project, call.agent.rules_file)
-        publish.write(project, path, request, INDEX_SECONDS, "utf-8")
+        made = publish.write(project, path, request, INDEX_SECONDS, "utf-8")
     else:
         made = sync.read(
             project, lambda index: overlay.compose(index, project, request), INDEX_SECONDS
         )
         response.fallback = ""
         response.context += [made.text] if made.text else []
+    if "passdown_probe" not in call.payload:
+        walls.note_warnings(project, made.shown)
     if time.monotonic() - began > INDEX_SECONDS:  # the worker indexes what is left
         queue.start_worker(project)

@@ -88,8 +88,11 @@ def for_failure(
 
 def _describes(query: Query, hit: Hit, command: str) -> bool:
     """Whether the error holds most of a symptom's words. The command's own words prove nothing."""
-    from passdown.recall.signature import COMMON
+    from passdown.recall.signature import names_code
+    from passdown.walls.common import COMMON
 
+    if names_code(hit.entry.text, query.text):
+        return True
     symptom = set(terms.of(hit.entry.text)) - set(terms.of(command[:2000]))
     found = symptom & set(terms.of(query.text))
     query.look_up(symptom)

@@ -10,10 +10,14 @@ from passdown.base.text import count, gist, utf16_length
 from passdown.index.rows import Filter
 from passdown.index.store import Index
 from passdown.modes import active
-from passdown.recall import relevance, render
+from passdown.recall import relevance, render, walls
 
 MAX_BUDGET = 9000  # the client cuts a hook's output at 10,000 UTF-16 units
 _OPEN_SHARE = 0.25  # of the room, for each of questions and loose next steps
+_RULES, _RULES_SHARE = "The user's rules:", 0.5
+_WALLS, _WALLS_SHARE = "Commands that failed in several sessions, and what ran next:", 0.5
+_MOST_WALLS = 5
+_NOTES, _MOST_NOTES = "Context and process:", 60
 _LONGEST_SHARE = 0.6
 
 
@@ -119,6 +123,8 @@ def _fill(page: _Page, index: Index, project: Project) -> list[str]:
     )
     pins = index.entries.select(Filter(pinned=True))
     page.offer("Pinned:", [(entry, "pinned") for entry in pins])
+    rules = index.entries.select(Filter(kinds=["decision"], tag="rule"))
+    page.offer(_RULES, [(entry, "a rule") for entry in rules if entry.confirmed], _RULES_SHARE)
     if request.query:
         from passdown.recall.search import search
 
@@ -127,6 +133,7 @@ def _fill(page: _Page, index: Index, project: Project) -> list[str]:
     last = [] if request.subagent else relevance.last_session(index, now)
     last_title = _last_title(index, last[0], request) if last else ""
     page.offer(last_title, [(entry, "from the last session") for entry in last], 0.5)
+    page.offer(_WALLS, walls.to_warn_of(index, project)[:_MOST_WALLS], _WALLS_SHARE)
     layers = {"Open questions:": ("question",), "Next steps:": ("next",)}
     layers = {} if request.subagent else layers
     ranks = {title: relevance.ranked(index, now, kinds) for title, kinds in layers.items()}
@@ -136,13 +143,34 @@ def _fill(page: _Page, index: Index, project: Project) -> list[str]:
         page.offer(title, [pair for pair in candidates if pair[0].confirmed], share)
     for title in layers:  # they may have what room is left
         page.offer(title, [pair for pair in ranks[title] if pair[0].confirmed])
-    guesses = [
+    page.offer(_RULES, [(entry, "a rule") for entry in rules if entry.confirmed])
+    personal = index.entries.select(Filter(kinds=["context", "process"], personal=True))
+    background = index.entries.select(
+        Filter(kinds=["context", "process"], confirmed=True, lessons=True), _MOST_NOTES
+    )
+    page.offer("From the user:", [(entry, "global") for entry in personal])
+    page.offer(_NOTES, [(e, "room was left") for e in background if _is_own_note(e)])
+    guesses = [(entry, "may be a rule") for entry in rules if not entry.confirmed] + [
         pair for pairs in reversed(ranks.values()) for pair in pairs if not pair[0].confirmed
     ]
-    page.offer(unsure := "Picked from transcripts by rules, and often wrong:", guesses)
-    personal = index.entries.select(Filter(kinds=["context", "process"], personal=True))
-    page.offer("From the user:", [(entry, "global") for entry in personal])
-    return ["Pinned:", "For this task:", last_title, *ranks, "From the user:", unsure]
+    page.offer(unsure := "Guessed from transcripts, and often wrong:", guesses)
+    return [
+        "Pinned:",
+        _RULES,
+        "For this task:",
+        last_title,
+        _WALLS,
+        *ranks,
+        "From the user:",
+        _NOTES,
+        unsure,
+    ]
+
+
+def _is_own_note(entry: Entry) -> bool:
+    """Other people's text counts as context when its form is unclear, and is not pushed."""
+    ours = entry.path.rpartition("/")[0].endswith("/log")
+    return (entry.kind == "process" or ours) and not (entry.is_fact or entry.links)
 
 
 def _last_title(index: Index, summary: Entry, request: Request) -> str:
@@ -162,8 +190,10 @@ def explain(index: Index, overlay: Overlay) -> list[tuple[Entry, bool, str]]:
             reason = entry.status
         elif entry.kind == "summary":
             reason = "not the last session"
-        elif entry.kind in ("context", "process"):
-            reason = f"{entry.kind} entries come back by search or hint, unless pinned"
+        elif entry.origin == "wall":
+            reason = "a wall that is gone, or cost less than those shown"
+        elif entry.kind in ("context", "process") and not _is_own_note(entry):
+            reason = "it comes back by search or hint, unless pinned"
         else:
             reason = "no room (older than those considered)"
         others += [] if entry.id in judged else [(entry, False, reason)]

@@ -47,6 +47,7 @@ def ranked(index: Index, now: Situation, kinds: tuple[str, ...]) -> list[tuple[E
     """Current entries of these kinds, best first, each with the reasons for its place."""
     topical = _topical(index, now, Filter(kinds=list(kinds)))
     rows = index.entries.candidates(kinds, now.branch, now.changed, topical, _POOL)
+    rows = [row for row in rows if row.entry.origin != "wall"]  # they have a layer of their own
     # Age counts in logs, not by the clock, so that the same memory gives the same bytes.
     starts = sorted({row.entry.started for row in rows}, reverse=True)
     ages = {started: age for age, started in enumerate(starts)}

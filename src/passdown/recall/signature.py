@@ -6,7 +6,8 @@ import re
 from itertools import chain
 
 from passdown.index import terms
-from passdown.index.english import EVERYDAY, STOP, stem
+from passdown.index.english import STOP, stem
+from passdown.walls.common import COMMON
 
 _MOST_LINES = 24
 _DIGITS = "0123456789"
@@ -32,13 +33,7 @@ _BOILERPLATE = (
 # In such an error the name of the thing is the point, so a path keeps its last part.
 _ABSENT = ("not found", "no such", "not find", "t resolve", "not exist", "not defined", "denied")
 _CONNECTIVES = "during under via whenever until inside unless even since despite though although"
-_GENERIC = """
-assert assertionerror attribute attributeerror bash connection denied enoent eacces expected fatal
-filenotfounderror importerror keyerror module modulenotfounderror npm object oserror permission
-process py python refused runtimeerror sh syntaxerror timeout typeerror unable unexpected valueerror
-"""
 _GLUE = STOP | set(_CONNECTIVES.split())
-COMMON = EVERYDAY | set(map(stem, _GENERIC.split()))
 
 
 def sounds_wrong(text: str) -> bool:
@@ -117,9 +112,23 @@ class Failure:
             enough = telling > 2 or (whole and telling and len(run) + telling > 3)
             identical = run == words == quote and len(run) + telling > 1
             identical &= quotation is symptom or sounds_wrong(line)
-            if enough or identical or (whole == 2 and len(run) > 2):
+            # A sentence may end in all of a short error, as in "it fails with KeyError: 'name'".
+            retold = run == words and len(run) > 1 and bool(telling or _quoted(line, names))
+            if (
+                enough
+                or identical
+                or (retold and sounds_wrong(line))
+                or (whole == 2 and len(run) > 2)
+            ):
                 best = max(best, len(run))
         return best
+
+
+def names_code(symptom: str, error: str) -> bool:
+    """Whether a symptom names an error by its code, such as EADDRINUSE, and by nothing else."""
+    pattern = r"\b(?:E[A-Z_]{4,}|[A-Z]{1,4}\d{4,5}|(?:[A-Z][a-z]+)+(?:Error|Exception))\b(?!:)"
+    codes = (code for code in re.findall(pattern, symptom[:2000]) if _is_telling(code.lower()))
+    return any(re.search(rf"\b{code}\b", error) for code in codes)
 
 
 def _clauses(text: str, names: bool) -> list[list[str]]:

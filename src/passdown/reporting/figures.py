@@ -12,6 +12,7 @@ from passdown.base.entry import KINDS, OUTCOMES
 from passdown.base.project import Project
 from passdown.base.text import clean
 from passdown.index.store import Index
+from passdown.reporting import walls
 
 Rows = list[dict[str, Any]]
 
@@ -44,6 +45,8 @@ def gather(index: Index, project: Project) -> dict[str, Rows]:
             "entries": list(kinds.values()),
             "weeks": list(weeks.values()),
             "outcomes": [{"outcome": name, "sessions": ended[name]} for name in OUTCOMES],
+            "walls": walls.totals(project),
+            "walls_met_again": walls.rows(project),
             "hints": list(events.query(_HINTS)),
             "guards": list(events.query(_GUARDS)),
             "writers": list(events.query(_WRITERS)),

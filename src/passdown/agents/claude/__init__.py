@@ -26,7 +26,7 @@ class Claude(Agent):
         "SessionStart": "",
         "UserPromptSubmit": "",
         "PreToolUse": "|".join(["Bash", *EDITORS]),
-        "PostToolUse": "|".join(["Read", *EDITORS]),
+        "PostToolUse": "|".join(["Bash", "Read", *EDITORS]),
         "PostToolUseFailure": "",
         "SubagentStart": "",
         "Stop": "",
@@ -70,7 +70,8 @@ class Claude(Agent):
 
     def translate(self, payload: Json) -> Json:
         machine_made = text(payload, "prompt").lstrip().startswith(_MACHINE_PROMPTS)
-        return payload | {"machine_made": machine_made}
+        streams = (text(payload, "tool_response", name) for name in ("stdout", "stderr"))
+        return payload | {"machine_made": machine_made, "output": "\n".join(streams).strip()}
 
     def paths(self, payload: Json) -> list[str]:
         return [text(payload, "tool_input", key) for key in ("file_path", "notebook_path")]

@@ -61,7 +61,7 @@ class Codex(Agent):
             code = _exit_code(text(payload, "transcript_path"), text(payload, "tool_use_id"))
             if code or (code is None and re.search(_SOUNDS_FAILED, output[-2000:])):
                 return payload | {"hook_event_name": "PostToolUseFailure", "error": output}
-        return payload
+        return payload | {"output": output}
 
     def paths(self, payload: Json) -> list[str]:
         from passdown.agents.patches import patched_files

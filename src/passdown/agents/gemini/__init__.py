@@ -84,6 +84,7 @@ class Gemini(Agent):
         if event == "AfterTool":
             error = text(payload, "tool_response", "error", "message")
             output, failed = shell_result(text(payload, "tool_response", "llmContent"))
+            payload["output"] = output
             if error or (failed and self.tools.get(text(payload, "tool_name")) == "shell"):
                 payload |= {
                     "hook_event_name": "PostToolUseFailure",

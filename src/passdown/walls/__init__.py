@@ -1,0 +1,1 @@
+"""Walls: commands that failed for a lasting reason, each with what then worked."""
