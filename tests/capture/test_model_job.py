@@ -140,3 +140,20 @@ def test_a_retired_guess_and_a_link_added_by_hand_hold(repo, api):
     path.write_text(path.read_text().replace("'s gotcha", f"'s gotcha -- Replaces: {old}"))
     repo.run("capture", made, "--writer", "api", "--redo")
     assert repo.texts("--kind", "gotcha") == ["the model's gotcha"]
+
+
+def test_only_what_the_user_said_becomes_a_rule(repo, api):
+    made = session(repo).user("we install with uv here")
+    rules = [("Install with uv", "r3"), ("Trust the cache", "r1")]
+    given = log(*({"kind": "rule", "text": text, "records": [cited]} for text, cited in rules))
+    api.answer = lambda request: message(json.dumps(given))
+    repo.run("capture", made, "--writer", "api")
+    tags = {entry["text"]: entry["tags"] for entry in repo.json("list", "--kind", "decision")}
+    assert tags == {"Install with uv": ["rule"], "Trust the cache": []}
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_for_a_shared_log_the_model_is_told_not_to_quote(repo, api, shared):
+    repo.run("init", "--yes", *["--share"] * shared)
+    repo.run("capture", session(repo), "--writer", "api")
+    assert ("Never quote the user" in api.requests[0]["system"]) == shared

@@ -1,7 +1,11 @@
 import json
 
+import pytest
 from loopback import message
-from model_writer import ANSWERS, configure, log, session
+from model_writer import ANSWERS, configure, log, prompt, session
+
+from passdown.capture import model_free, unattended
+from passdown.capture.ledger import Due, open_ledger
 
 
 def test_an_endpoint_without_structured_output(repo, api, monkeypatch):
@@ -20,3 +24,41 @@ def test_with_an_endpoint_every_alias_is_the_one_model(repo, stand_in):
     repo.run("capture", session(repo), "--writer", "claude")
     aliases = [value for name, value in calls()[0]["env"].items() if name.endswith("_MODEL")]
     assert len(aliases) >= 6 and set(aliases) == {"local"}
+
+
+def tries_used(repo):
+    with open_ledger(repo.project) as ledger:
+        return [known.model_failures for known in ledger.sessions()]
+
+
+@pytest.mark.parametrize(
+    ("reply", "used"),
+    [
+        ((529, "Overloaded"), 0),
+        ((429, "Slow down"), 0),
+        ((503, "Away"), 0),
+        ((400, "Your credit balance is too low"), 0),
+        ((400, "The prompt is too long"), 1),
+    ],
+)
+def test_an_outage_uses_up_no_try(repo, api, reply, used):
+    api.answer = lambda request: reply
+    assert reply[1] in repo.run("capture", session(repo), "--writer", "api", code=1)
+    assert tries_used(repo) == [used]
+
+
+def test_no_connection_uses_up_no_try(repo, api):
+    api.shutdown()
+    api.server_close()
+    assert "outage" in repo.run("capture", session(repo), "--writer", "api", code=1)
+    assert tries_used(repo) == [0]
+
+
+def test_a_session_that_always_gets_a_500_holds_up_no_other(repo, api):
+    repo.run("init", "--writer", "api")
+    for made in (session(repo).user("poison"), session(repo)):
+        model_free.capture(repo.project, str(made), due=Due.NOW)
+    api.answer = lambda r: (500, "oops") if "poison" in prompt(r) else message(json.dumps(log()))
+    for _ in range(2):
+        unattended.write(repo.project, "api")
+    assert "the model's gotcha" in repo.texts()

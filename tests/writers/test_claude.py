@@ -6,6 +6,8 @@ import pytest
 from model_writer import ANSWERS, GUESS, configure, session, until
 from repo import HOOK
 
+from passdown.capture.ledger import open_ledger
+
 
 def alive(pid):
     stat = Path(f"/proc/{pid}/stat")
@@ -61,3 +63,53 @@ def test_a_missing_or_signed_out_writer_is_reported(repo, stand_in, body):
     assert "`claude`" in said and "\n" not in said and repo.texts() == [GUESS]
     assert "`claude`" in repo.run("doctor", code=1)
     repo.settle()
+
+
+def fails(**result):
+    return f"print(json.dumps({ {'is_error': True, **result}!r})); sys.exit(1)"
+
+
+@pytest.mark.parametrize(
+    ("result", "used"),
+    [
+        ({"result": "Something went wrong", "api_error_status": 529}, 0),
+        ({"result": "API Error: 503 Away"}, 0),
+        ({"result": "API Error: Unable to connect to API (ECONNREFUSED)"}, 0),
+        ({"result": "Credit balance is too low", "api_error_status": 400}, 0),
+        ({"result": "Prompt is too long", "api_error_status": 400}, 1),
+    ],
+)
+def test_an_outage_uses_up_no_try(repo, stand_in, result, used):
+    stand_in(fails(**result))
+    repo.run("capture", session(repo), "--writer", "claude", code=1)
+    with open_ledger(repo.project) as ledger:
+        assert ledger.sessions()[0].model_failures == used
+
+
+@pytest.mark.parametrize("from_hook", [False, True])
+def test_a_token_that_hooks_cannot_see_is_named(repo, stand_in, monkeypatch, from_hook):
+    stand_in(fails(result="Not logged in"))
+    if from_hook:
+        monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
+    said = repo.run("capture", session(repo), "--writer", "claude", code=1)
+    assert ("CLAUDE_CODE_OAUTH_TOKEN" in said) == from_hook
+
+
+@pytest.mark.parametrize(
+    ("provider", "own"),
+    [
+        ("FOUNDRY", ["ANTHROPIC_FOUNDRY_RESOURCE", "AZURE_CLIENT_ID"]),
+        ("MANTLE", ["AWS_REGION", "CLAUDE_CODE_SKIP_MANTLE_AUTH"]),
+        ("VERTEX", ["ANTHROPIC_VERTEX_PROJECT_ID", "ANTHROPIC_DEFAULT_HAIKU_MODEL"]),
+        ("A_NEW_ONE", ["ANTHROPIC_PROFILE", "CLAUDE_CODE_CLIENT_KEY_PASSPHRASE"]),
+    ],
+)
+def test_a_provider_gets_its_own_variables(repo, stand_in, monkeypatch, provider, own):
+    calls = stand_in(ANSWERS)
+    wanted = {f"CLAUDE_CODE_USE_{provider}", *own}
+    for name in (*wanted, "AWS_REGION", "AZURE_CLIENT_ID", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(name, "made-up")
+    repo.run("capture", session(repo), "--writer", "claude")
+    (made,) = calls()
+    assert {name for name, value in made["env"].items() if value == "made-up"} == wanted
+    assert not any("\n" in argument for argument in made["argv"])

@@ -6,7 +6,7 @@ import ntpath
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -19,9 +19,9 @@ MAX_LINE = 16_000_000
 MAX_DOCUMENT = 64_000_000
 
 
-def read(path: str) -> Iterator[Json | None]:
-    """Each line's object, or None for a line that had to be skipped."""
-    for line in _lines(path):
+def read(path: str, wanted: Callable[[bytes], bool] | None = None) -> Iterator[Json | None]:
+    """Each wanted line's object, or None for a line that had to be skipped."""
+    for line in filter(wanted, _lines(path)):
         try:
             record = orjson.loads(line)
         except orjson.JSONDecodeError:
@@ -33,6 +33,11 @@ def read(path: str) -> Iterator[Json | None]:
             except (ValueError, RecursionError):
                 record = None
         yield record if isinstance(record, dict) else None
+
+
+def mentions(path: str, word: bytes) -> bool:
+    """Whether any line holds the word, which is found out without parsing."""
+    return any(word in line for line in _lines(path))
 
 
 def _lines(path: str) -> Iterator[bytes]:

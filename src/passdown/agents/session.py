@@ -1,7 +1,7 @@
 """A session as every agent's reader presents it: a few facts and a stream of events."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -37,7 +37,7 @@ class Event:
 
 @dataclass
 class Session:
-    """`events` can be read once. `branch` and `skipped` are final when it has been."""
+    """`events` can be read once. The other fields are final when it has been."""
 
     path: str
     agent: str
@@ -47,3 +47,17 @@ class Session:
     branch: str = ""
     skipped: int = 0  # lines that were too long or not a JSON object
     events: Iterable[Event] = ()
+    scripted: bool = False  # a program gave it one prompt, and nobody followed that up
+    taken_back: list[str] = field(default_factory=list)  # the id of each event that was left out
+    erases: bool = False  # its agent cuts turns that are taken back out of the file
+
+    def standing(self, events: Iterable[Event], taken_back: Container[str]) -> Iterator[Event]:
+        """The events that the user did not take back."""
+        prompts = 0
+        for event in events:
+            if event.id in taken_back and event.kind != "title":
+                self.taken_back.append(event.id)
+                continue
+            prompts += event.kind == "prompt"
+            self.scripted &= prompts < 2
+            yield event

@@ -1,12 +1,12 @@
 """Putting entries into a session's logs, around whatever the user has edited or deleted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from passdown.agents.session import Session
+from passdown.agents.session import Event, Session
 from passdown.base import config, files, git
 from passdown.base.entry import Entry, fingerprint, stable_hash
 from passdown.base.project import Project
@@ -44,6 +44,24 @@ class Merge:
         self.existed = bool(self.log.documents)
         self.editable = self.log.editable(even_tracked=redo)
         self.added: list[Entry] = []
+        self._unchanged: dict[str, bool] = {}  # by event: whether an earlier capture read it so
+        if session.erases:
+            session.events = self._watch(session.events)
+
+    def _watch(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event in events:
+            yield event  # to the ledger, which marks it if it is not fresh
+            self._unchanged[event.id] = self._unchanged.get(event.id, False) or not event.fresh
+
+    def erased(self, *, trust_fresh: bool) -> set[str]:
+        """Our entries' events that the agent has cut from its file, or whose ids it has reused."""
+        if not self.session.erases or self.known.transcript != self.session.path:
+            return set()
+        ours = self.ledger.written(self.session.id).values()
+        sources = {each.source for each in ours if not each.slot or each.kind == "summary"}
+        walls = {entry.source for entry in self.log.entries() if entry.origin == "wall"}
+        standing = {name for name, same in self._unchanged.items() if same or not trust_fresh}
+        return sources - walls - standing - {""}
 
     def deleted(self) -> dict[str, Written]:
         """The entries that we wrote and the user has deleted, by their ids."""

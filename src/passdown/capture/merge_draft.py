@@ -3,17 +3,27 @@
 from datetime import timedelta
 
 from passdown.agents.jsonl import moment
+from passdown.base.entry import Entry
 from passdown.capture.merge import Merge
-from passdown.extract.draft import Draft
+from passdown.extract.draft import Draft, finish
 from passdown.logs import dates
+from passdown.logs.line import link_text
+from passdown.logs.session import untouched
 
 
 def merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
+    if is_idle_script(merge, made):
+        return
+    withdrawn = _take_back(merge, made, restore)
     if not restore:  # under a new `redact` pattern, an old line would look like a new one
         done = made.read_before & {
             each.source for each in merge.ledger.written(merge.session.id).values()
         }
-        made.entries = [e for e in made.entries if e.origin != "stated" or e.source not in done]
+        made.entries = [
+            e
+            for e in made.entries
+            if e.origin != "stated" or e.source not in done or e.id in withdrawn
+        ]
     for entry in made.entries:  # one that was said long after the start is ordered by its own time
         said, began = moment(entry.noted), merge.session.started
         entry.noted = (
@@ -24,5 +34,38 @@ def merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
         handled |= {entry.source for entry in merge.log.entries()}
         made.entries = [e for e in made.entries if e.origin != "rules" or e.source not in handled]
     merge.add(made.entries)
-    if merge.added or made.outcome_stated or merge.known.modelled_size < 0:
+    if merge.added or withdrawn or made.outcome_stated or merge.known.modelled_size < 0:
         merge.conclude(made.outcome, made.evidence)
+
+
+def is_idle_script(merge: Merge, made: Draft) -> bool:
+    """A scripted run that states and changes nothing would only displace a person's session."""
+    stated = made.outcome_stated or any(entry.origin == "stated" for entry in made.entries)
+    changed = any(entry.is_listing for entry in made.entries)
+    logged = any(entry.kind == "summary" for entry in merge.log.entries())
+    return merge.session.scripted and not (stated or changed or logged)
+
+
+def _take_back(merge: Merge, made: Draft, restore: bool) -> set[str]:
+    """Withdraw the untouched entries of turns that the user took back. Returns their ids."""
+    session = merge.session
+    erased = merge.erased(trust_fresh=not (restore or merge.redo))
+    if erased:
+        merge.known.modelled_items = 0
+    if not (dead := erased.union(session.taken_back)):
+        return set()
+    listings = {entry.source for entry in made.entries if entry.is_listing}
+    going = [
+        entry
+        for entry in merge.log.entries()
+        if (entry.source not in listings if entry.is_listing else entry.source in dead)
+        and untouched(entry, session.id)
+    ]
+    # Those in a log that git tracks cannot be removed, so a later file retires them.
+    said = {entry.id for entry in made.entries}
+    for entry in merge.withdraw(going):
+        if entry.id not in said and not entry.is_fact:
+            link = ("retires", entry.id)
+            note = Entry(text=link_text(*link), links=[link], origin="stated")
+            made.entries.append(finish(note, session.id, merge.scrub, []))
+    return {entry.id for entry in going} - {entry.id for entry in merge.log.entries()}

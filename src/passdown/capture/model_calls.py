@@ -115,9 +115,8 @@ class ModelCalls:
         except Exception as error:
             said = job.scrub.redact(describe(error))
             result = Result(job.session.path, job.session.id, "failed", error=said)
-            if not isinstance(error, WriterUnavailable):
-                with open_ledger(self._project) as ledger:
-                    known = ledger.get(job.session.id)
-                    known.model_failures += 1
-                    ledger.put(known)
+            with open_ledger(self._project) as ledger:
+                known = ledger.get(job.session.id)
+                known.model_failures += not isinstance(error, WriterUnavailable)
+                ledger.put(known)  # at the back, so one that always gets a 500 holds up no other
         self.results.append(result)

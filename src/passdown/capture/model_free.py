@@ -1,5 +1,6 @@
 """The model-free capture: a transcript becomes a log, and a grown transcript adds to it."""
 
+from passdown.walls.finder import Finder
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -47,7 +48,7 @@ def _capture(
                 ledger.withdrew(session.id, entry_id)
             known.log = known.log if merge.existed else ""
         if (known.size, known.transcript) != (size, path) or redo or restore:
-            finder = walls.Finder(merge.scrub)
+            finder = Finder()
             events = finder.tap(ledger.claim(session.id, session.events))
             made = draft(
                 session.id,

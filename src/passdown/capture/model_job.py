@@ -15,6 +15,7 @@ from passdown.base.text import words
 from passdown.capture import model_free
 from passdown.capture.ledger import open_ledger
 from passdown.capture.merge import Merge
+from passdown.capture.merge_draft import is_idle_script
 from passdown.extract import answer, digest
 from passdown.extract.draft import Draft, draft
 from passdown.index import sync
@@ -43,7 +44,7 @@ class ModelJob:
     left_out: int = 0  # bytes that the token cap took
 
     def system(self) -> str:
-        return templates.render("prompts/system.md")
+        return templates.render("prompts/system.md", may_quote=True)
 
     def _render(self, name: str, **values: object) -> str:
         known = [self.scrub(render.line(entry)) for entry in self.known.values()]
@@ -88,7 +89,12 @@ def prepare(
         made = draft(
             session.id, collected.tap(ledger.claim(session.id, session.events)), merge.scrub
         )
-    items = collected.items[0 if afresh else merge.known.modelled_items :]
+    read = 0 if afresh else merge.known.modelled_items
+    if size != merge.known.modelled_size:  # what was taken back since may be in that count
+        read = max(0, read - len(session.taken_back))
+    items = collected.items[read:]
+    if is_idle_script(merge, made):
+        return None
     if not (made.worth_a_log and items) or (merge.known.log and not merge.existed):
         return None
     job = ModelJob(project, session, merge.scrub, made, size, len(collected.items), redo, afresh)

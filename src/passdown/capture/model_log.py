@@ -61,11 +61,13 @@ def _write(merge: Merge, job: ModelJob, given: answer.Answer, writer: str, ended
 def _new(merge: Merge, job: ModelJob, given: answer.Answer, handled: list[Entry]) -> list[Entry]:
     """What the user deleted, rewrote or retired must not come back in the model's words."""
     sources = {item.name: item.source for part in job.parts for item in part}
+    users = {item.name for part in job.parts for item in part if item.role.startswith("user")}
     deleted = {(gone.kind, gone.source) for gone in merge.deleted().values()}
     said, entries = set(map(fingerprint, job.known.values())), []
     for claim in given.entries:
         cited = [sources[name] for name in claim.records]
-        entry = answer.entry(claim, cited[-1], job.known, job.scrub)
+        cites_user = not users.isdisjoint(claim.records)
+        entry = answer.entry(claim, cited[-1], job.known, job.scrub, cites_user=cites_user)
         entry.links = [link for link in entry.links if _may_link(job, job.known[link[1]])]
         rivals = (e for e in handled if e.kind == entry.kind and e.source in cited)
         retold = any(overlap(_terms(entry), _terms(other)) > 0.3 for other in rivals)

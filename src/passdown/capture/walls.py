@@ -10,17 +10,12 @@ from passdown.capture.merge import Merge
 from passdown.extract.draft import finish
 from passdown.index import sync
 from passdown.index.rows import Filter
-from passdown.walls import finder as finding
+from passdown.walls.finder import Finder
 from passdown.walls.learn import learn
 from passdown.walls.store import TAG, Wall, Walls
 
 
-class Finder(finding.Finder):
-    def __init__(self, *_: object) -> None:
-        super().__init__()
-
-
-def remember(merge: Merge, finder: finding.Finder, *, dry_run: bool) -> None:
+def remember(merge: Merge, finder: Finder, *, dry_run: bool) -> None:
     """The caller holds the ledger's lock, which guards the file of walls too."""
     known, session = Walls(merge.project), file_key(merge.session.id)[:8]
     known.sessions += [session] * (session not in known.sessions)
@@ -43,7 +38,7 @@ def remember(merge: Merge, finder: finding.Finder, *, dry_run: bool) -> None:
 def _log(merge: Merge, wall: Wall) -> str:
     """Add the wall's gotcha, unless a teammate's log has it. Returns its id."""
     logged = sync.read(
-        merge.project, lambda index: index.entries.select(Filter(tag="wall", everything=True))
+        merge.project, lambda index: index.entries.select(Filter(walls=True, everything=True))
     )
     if other := next((entry for entry in logged if entry.source == wall.key), None):
         return other.id

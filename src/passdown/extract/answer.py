@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from passdown.base.entry import KINDS, OUTCOMES, Entry
 from passdown.base.errors import PassdownError
-from passdown.base.text import one_line, shorten
+from passdown.base.text import gist, one_line, shorten
 
 _MOST_ENTRIES = 60
 _LONGEST = 2000
-_KINDS = [kind for kind in KINDS if kind != "summary"]
+_KINDS = [*(kind for kind in KINDS if kind != "summary"), "rule"]
 
 
 def _all_required(schema: dict[str, Any]) -> None:
@@ -44,6 +44,7 @@ class Claim(_Lenient):
 
 
 class Answer(_Lenient):
+    topics: list[Any] = Field([], json_schema_extra={"items": {"type": "string"}})  # never stored
     entries: list[Claim]
     summary: str
     outcome: str = Field("", json_schema_extra={"enum": [*OUTCOMES]})
@@ -86,18 +87,27 @@ def _is_grounded(claim: Claim, items: Collection[str], known: Mapping[str, Entry
 
 
 def entry(
-    claim: Claim, source: str, known: Mapping[str, Entry], scrub: Callable[[str], str]
+    claim: Claim,
+    source: str,
+    known: Mapping[str, Entry],
+    scrub: Callable[[str], str],
+    *,
+    cites_user: bool,
 ) -> Entry:
+    """Only the user makes rules: one that rests on other records is a plain decision."""
+    kind = "decision" if claim.kind == "rule" else claim.kind
+    is_rule = cites_user and kind == "decision" and "rule" in (claim.kind, *claim.tags)
+    tags = ["rule"] * is_rule + [tag for tag in claim.tags if gist(tag) not in ("rule", "wall")]
     links = [("replaces", name) for name in claim.replaces]
     links += [
         ("resolves", name) for name in claim.resolves if known[name].kind in ("question", "next")
     ]
     text, detail = (shorten(one_line(scrub(part)), _LONGEST) for part in (claim.text, claim.detail))
     return Entry(
-        kind=claim.kind,
+        kind=kind,
         text=text,
         detail=detail,
-        tags=claim.tags[:3],
+        tags=tags[:3],
         links=links,
         origin="model",
         source=source,

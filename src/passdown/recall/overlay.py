@@ -123,7 +123,7 @@ def _fill(page: _Page, index: Index, project: Project) -> list[str]:
     )
     pins = index.entries.select(Filter(pinned=True))
     page.offer("Pinned:", [(entry, "pinned") for entry in pins])
-    rules = index.entries.select(Filter(kinds=["decision"], tag="rule"))
+    rules = index.entries.select(Filter(rules=True))
     page.offer(_RULES, [(entry, "a rule") for entry in rules if entry.confirmed], _RULES_SHARE)
     if request.query:
         from passdown.recall.search import search

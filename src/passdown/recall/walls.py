@@ -19,7 +19,7 @@ _TEAMMATES_MONTHS = 6  # after which such a wall is left to search and hints
 
 def _logged(index: Index) -> dict[str, Entry]:
     """Each wall's newest gotcha, by the wall's key."""
-    entries = index.entries.select(Filter(tag="wall", everything=True))
+    entries = index.entries.select(Filter(walls=True, everything=True))
     return {entry.source: entry for entry in reversed(entries)}
 
 

@@ -26,8 +26,8 @@ def suggest(project: Project) -> list[Guard]:
     entries = sync.read(
         project,
         lambda index: [
-            *index.entries.select(Filter(tag="wall")),
-            *index.entries.select(Filter(kinds=["decision"], tag="rule", confirmed=True)),
+            *index.entries.select(Filter(walls=True)),
+            *index.entries.select(Filter(rules=True, confirmed=True)),
         ],
     )
     in_force = guard_file.load(project).guards

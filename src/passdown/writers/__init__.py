@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from passdown.base.config import Settings
 
 NAMES = ("rules", "api", "claude")
+OUTAGE = "This is an outage, so the session will be tried again"
 
 
 @dataclass
@@ -20,6 +21,11 @@ class Writer(Protocol):
     async def ask(self, system: str, prompt: str, schema: dict[str, Any]) -> Reply: ...
 
     async def close(self) -> None: ...
+
+
+def is_outage(status: object) -> bool:
+    """Whether an HTTP status says that the service is busy or down, whatever it was asked."""
+    return isinstance(status, int) and (status in (408, 429) or status >= 500)
 
 
 def create(name: str, settings: Settings) -> Writer:

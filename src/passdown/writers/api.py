@@ -7,10 +7,15 @@ import anthropic
 from passdown.base.config import Settings
 from passdown.base.errors import PassdownError, WriterUnavailable
 from passdown.base.text import shorten
-from passdown.writers import Reply
+from passdown.writers import OUTAGE, Reply, is_outage
 
 _MAX_TOKENS = 16_000  # the package insists on streaming not far above this
 _NO_KEY = "the api writer has no key. Set ANTHROPIC_API_KEY, or run `passdown init --writer rules`"
+
+
+def _is_unpaid(error: anthropic.APIStatusError) -> bool:
+    """An empty balance and a spending limit come as a 400, like a faulty request."""
+    return any(sign in error.message.lower() for sign in ("credit balance", "usage limit"))
 
 
 class ApiWriter:
@@ -29,13 +34,18 @@ class ApiWriter:
             message = await self._create(system, prompt, schema)
         except anthropic.APIStatusError as error:
             said = f"the API answered {error.status_code}: {shorten(error.message, 200)}"
-            if error.status_code in (401, 402, 403, 404):
+            if error.status_code in (401, 402, 403, 404) or _is_unpaid(error):
                 raise WriterUnavailable(
                     f"{said}. Check the key, its credit, `model` and `endpoint`"
                 ) from None
+            if is_outage(error.status_code):
+                raise WriterUnavailable(f"{said}. {OUTAGE}") from None
             raise PassdownError(said) from None
         except anthropic.AnthropicError as error:
-            raise PassdownError(f"{self._client.base_url.host} gave no answer: {error}") from None
+            said = f"{self._client.base_url.host} gave no answer: {str(error).rstrip('.')}"
+            if isinstance(error, anthropic.APIConnectionError):
+                raise WriterUnavailable(f"{said}. {OUTAGE}") from None
+            raise PassdownError(said) from None
         try:  # a compatible endpoint may send anything, and the package does not check it
             reply = Reply("".join(block.text for block in message.content if block.type == "text"))
             if message.usage:
@@ -66,8 +76,10 @@ class ApiWriter:
         if self._structured:
             try:
                 return await send(True)
-            except (anthropic.BadRequestError, anthropic.UnprocessableEntityError):
-                pass  # perhaps it has no structured output; the prompt gives the shape too
+            except (anthropic.BadRequestError, anthropic.UnprocessableEntityError) as error:
+                if _is_unpaid(error):
+                    raise
+        # Perhaps the endpoint has no structured output. The prompt gives the shape too.
         message = await send(False)
         self._structured = False
         return message

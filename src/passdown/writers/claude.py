@@ -3,8 +3,10 @@
 import asyncio
 import json
 import os
+import re
 import shutil
 import tempfile
+from pathlib import Path
 from typing import Any
 
 from passdown.agents.jsonl import mapping, string
@@ -12,24 +14,9 @@ from passdown.base import process
 from passdown.base.config import Settings
 from passdown.base.errors import PassdownError, WriterUnavailable
 from passdown.base.text import one_line, shorten
-from passdown.writers import Reply
+from passdown.writers import OUTAGE, Reply, is_outage
+from passdown.writers.claude_environment import environment
 
-# What the CLI needs to start, to find its own sign-in, and to get through a company's proxy.
-_KEPT = (
-    *("PATH", "HOME", "USER", "LOGNAME", "LANG", "TMPDIR", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR"),
-    *("SYSTEMROOT", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "CLAUDE_CODE_GIT_BASH_PATH"),
-    *("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"),
-    "CLAUDE_CODE_OAUTH_TOKEN",
-)
-_ENDPOINT_KEYS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS")
-_CLOUDS = {
-    "CLAUDE_CODE_USE_BEDROCK": ("AWS_", "ANTHROPIC_BEDROCK_"),
-    "CLAUDE_CODE_USE_VERTEX": ("GOOGLE_", "CLOUD_ML_", "ANTHROPIC_VERTEX_"),
-}
-_ALIASES = (
-    *(f"ANTHROPIC_DEFAULT_{name}_MODEL" for name in ("HAIKU", "SONNET", "OPUS", "FABLE")),
-    *("ANTHROPIC_MODEL", "ANTHROPIC_SMALL_FAST_MODEL", "CLAUDE_CODE_SUBAGENT_MODEL"),
-)
 _SIGNED_OUT = (
     "/login",
     "not logged in",
@@ -37,26 +24,17 @@ _SIGNED_OUT = (
     "invalid api key",
     "credit balance",
     "usage limit",
-    "rate limit",
     "hit your",
 )
+_OUTAGE = re.compile(
+    r"(?i)API Error\D{0,30}(?:408|429|5\d\d)\b|overloaded|rate limit|timed out"
+    r"|(?:unable to|can.t|cannot) (?:connect|reach)|connection (?:error|refused)"
+)
+_HIDDEN_TOKEN = (
+    ". If you sign in with CLAUDE_CODE_OAUTH_TOKEN, that is the cause: Claude Code hides it from "
+    "hooks. Use `/login`, or run `passdown capture` in your own shell"
+)
 _MAX_OUTPUT = 2_000_000
-
-
-def _environment(settings: Settings) -> dict[str, str]:
-    env = {name: value for name, value in os.environ.items() if name.upper() in _KEPT}
-    for switch, prefixes in _CLOUDS.items():
-        if os.environ.get(switch):
-            env |= {k: v for k, v in os.environ.items() if k.startswith((switch, *prefixes))}
-    # Without an endpoint, a key would be billed in place of the sign-in that the user chose.
-    if endpoint := settings.endpoint or os.environ.get("ANTHROPIC_BASE_URL"):
-        env |= {name: os.environ[name] for name in _ENDPOINT_KEYS if name in os.environ}
-        env |= {"ANTHROPIC_BASE_URL": endpoint, **dict.fromkeys(_ALIASES, settings.model)}
-    return env | {
-        "PASSDOWN_OFF": "1",
-        "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an @path in the digest would pull that file in
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-    }
 
 
 class ClaudeWriter:
@@ -79,14 +57,18 @@ class ClaudeWriter:
             "--no-session-persistence",
         ]
         arguments += ["--model", self._settings.model, "--output-format", "json"]
-        arguments += ["--json-schema", json.dumps(schema), "--system-prompt", system]
+        arguments += ["--json-schema", json.dumps(schema)]
         # Files, not pipes: a child that outlives the CLI cannot keep us waiting on them.
         with (
-            tempfile.TemporaryDirectory(prefix="passdown-", ignore_cleanup_errors=True) as empty,
+            tempfile.TemporaryDirectory(prefix="passdown-", ignore_cleanup_errors=True) as folder,
             tempfile.TemporaryFile() as stdin,
             tempfile.TemporaryFile() as stdout,
             tempfile.TemporaryFile() as stderr,
         ):
+            # In a file, because `claude.cmd` on Windows cuts an argument at its first newline.
+            (instructions := Path(folder, "system.md")).write_text(system, "utf-8")
+            arguments += ["--system-prompt-file", str(instructions)]
+            (empty := Path(folder, "empty")).mkdir()
             stdin.write(prompt.encode())
             stdin.seek(0)
             child = await asyncio.create_subprocess_exec(
@@ -96,7 +78,7 @@ class ClaudeWriter:
                 stdout=stdout,
                 stderr=stderr,
                 cwd=empty,
-                env=_environment(self._settings),
+                env=environment(self._settings),
                 start_new_session=True,
                 creationflags=process.own_group(),
             )
@@ -116,6 +98,19 @@ class ClaudeWriter:
         """Nothing outlives a call."""
 
 
+def _failure(said: str, status: object) -> PassdownError:
+    if status in (401, 402, 403) or any(sign in said.lower() for sign in _SIGNED_OUT):
+        from_hook = "CLAUDE_CODE_ENTRYPOINT" in os.environ
+        hidden = from_hook and "CLAUDE_CODE_OAUTH_TOKEN" not in os.environ
+        advice = _HIDDEN_TOKEN if hidden and "not logged in" in said.lower() else ""
+        return WriterUnavailable(
+            f"`claude` said: {said}{advice or '. Run `claude` and check your sign-in'}"
+        )
+    if is_outage(status) or _OUTAGE.search(said):
+        return WriterUnavailable(f"`claude` said: {said}. {OUTAGE}")
+    return PassdownError(f"`claude` failed: {said}")
+
+
 def _reply(output: str, errors: str, *, failed: bool) -> Reply:
     try:
         parsed = json.loads(output)
@@ -125,9 +120,7 @@ def _reply(output: str, errors: str, *, failed: bool) -> Reply:
     result = parsed if isinstance(parsed, dict) else {"result": output}
     if failed or result.get("is_error"):
         said = shorten(one_line(string(result, "result") or errors or "it gave no reason"), 200)
-        if any(sign in said.lower() for sign in _SIGNED_OUT):
-            raise WriterUnavailable(f"`claude` said: {said}. Run `claude` and check your sign-in")
-        raise PassdownError(f"`claude` failed: {said}")
+        raise _failure(said.rstrip("."), result.get("api_error_status"))
     structured = result.get("structured_output")
     reply = Reply(string(result, "result") if structured is None else json.dumps(structured))
     used = {name: n for name, n in mapping(result, "usage").items() if isinstance(n, int)}

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from passdown.agents import jsonl
-from passdown.agents.claude import EDITORS
+from passdown.agents.claude import EDITORS, rewinds
 from passdown.agents.jsonl import Json, mapping, objects, string, text_of
 from passdown.agents.session import Event, Session
 from passdown.base import files
@@ -32,6 +32,10 @@ _DENIED = re.compile(
     r"The user doesn't want|\[Request interrupted|PreToolUse:|Permission (?:to|for) "
     r"|Claude requested permission|Hook PreToolUse|\w+ operation blocked by hook"
 )
+_NEVER_RAN = re.compile(r"<tool_use_error>(?:Sibling tool call|Cancelled|Blocked)")
+# The client repeats the name that the user gave, which would make the title look like an echo.
+_RENAMED = re.compile(r"(?:The user named this session|Session (?:and agent )?renamed to)[^\n<]*")
+_SCRIPTS = ("sdk-cli", "sdk-py")  # not sdk-ts, on which front ends for people are built
 _MAX_OPEN_CALLS = 500
 
 
@@ -52,6 +56,7 @@ def read(path: str) -> Session:
         session.id = session.id or string(record, "sessionId")
         if record.get("type") in ("user", "assistant", "attachment", "system"):
             session.cwd = session.cwd or string(record, "cwd")
+            session.scripted = record.get("entrypoint") in _SCRIPTS
             if record.get("isSidechain") and record.get("agentId"):
                 session.id += f"-agent-{record['agentId']}"
                 break
@@ -74,10 +79,11 @@ def _names(path: str, name: str, session: Session) -> bool:
 
 
 def _all_events(session: Session) -> Iterator[Event]:
+    dead = rewinds.taken_back(session.path)
     # Subagents come first, so that the session's own last words stay last.
-    for path in _subagents(session):
-        yield from _Reader(session, subagent=True).events(path)
-    yield from _Reader(session, subagent=False).events(session.path)
+    for path in (*_subagents(session), session.path):
+        reader = _Reader(session, dead, subagent=path != session.path)
+        yield from session.standing(reader.events(path), dead)
 
 
 def _subagents(session: Session) -> Iterator[str]:
@@ -102,14 +108,17 @@ def _parent(path: str) -> str:
 
 
 class _Reader:
-    def __init__(self, session: Session, subagent: bool) -> None:
+    def __init__(self, session: Session, dead: set[str], subagent: bool) -> None:
         self.session = session
+        self.dead = dead
         self.subagent = subagent
         self.calls: dict[str, Event] = {}  # those that wait for their result
         self.queued: list[str] = []
         self.absorbed = ""
+        self.renamed = False
 
     def events(self, path: str) -> Iterator[Event]:
+        turn, time = "", ""
         for number, record in enumerate(jsonl.read(path), 1):
             if record is None:
                 self.session.skipped += 1
@@ -120,12 +129,17 @@ class _Reader:
             if not side and (branch := string(record, "gitBranch")) not in ("", "HEAD"):
                 self.session.branch = branch
             name = string(record, "uuid") or f"{self.session.id}:{number}"
+            # A message typed mid-turn has no place in the tree, and goes with the record before it.
+            turn, time = string(record, "uuid") or turn, string(record, "timestamp") or time
+            if turn in self.dead or string(record, "agentId") in self.dead:
+                self.dead.add(name)
             for event in self._events(record, name):
-                event.subagent, event.time = side, string(record, "timestamp")
+                event.subagent, event.time = side, time
                 if not (side and event.kind == "prompt"):  # a subagent's prompt is not the user's
                     yield event
         for call in self.calls.values():
             call.denied = True  # it never finished, as far as anyone knows
+            call.time = time
             yield call
 
     def _events(self, record: Json, name: str) -> Iterator[Event]:
@@ -138,10 +152,11 @@ class _Reader:
                 yield from self._attachment(mapping(record, "attachment"), name)
             case "queue-operation":
                 yield from self._queue(record, name)
-            case "ai-title" | "custom-title":
-                yield Event(
-                    "title", name, string(record, "aiTitle") or string(record, "customTitle")
-                )
+            case "custom-title":
+                self.renamed = True
+                yield Event("title", name, string(record, "customTitle"))
+            case "ai-title" if not self.renamed:
+                yield Event("title", name, string(record, "aiTitle"))
             case "system" if record.get("subtype") == "away_summary":
                 yield Event(
                     "recap", name, string(record, "content").partition("(disable recaps")[0]
@@ -199,19 +214,20 @@ class _Reader:
 
 
 def _injected(name: str, text: str) -> Event:
-    return Event(
-        "injected", name, text, retelling=text.startswith("This session is being continued")
-    )
+    retelling = text.startswith("This session is being continued")
+    return Event("injected", name, _RENAMED.sub("", text), retelling=retelling)
 
 
 def _prompt(text: str, name: str) -> Iterator[Event]:
+    if text.lstrip().startswith("<command-name>/rename<"):
+        return
     if arguments := re.search(r"<command-args>(.+?)</command-args>", text[:20_000], re.DOTALL):
         text = arguments[1]
     if _MACHINE_TEXT.match(text):
         yield _injected(name, text)
         return
     for wrapped in _WRAPPED.finditer(text):
-        yield Event("injected", name, wrapped[0])
+        yield _injected(name, wrapped[0])
     if text := _WRAPPED.sub("", text).strip():
         yield Event(
             "plan" if text.startswith("Implement the following plan") else "prompt", name, text
@@ -236,7 +252,9 @@ def _call(block: Json, name: str) -> Event:
 def _finish(call: Event, result: Json, record: Json) -> Iterator[Event]:
     output = text_of(result.get("content"))
     if result.get("is_error"):
-        call.denied = bool(record.get("toolDenialKind") or _DENIED.match(output))
+        refused = call.kind == "command" and output.startswith("<tool_use_error>")
+        stopped = record.get("toolDenialKind") or _DENIED.match(output) or _NEVER_RAN.match(output)
+        call.denied = bool(refused or stopped)
         call.failed = not call.denied
     if call.kind in ("plan", "answer") and (call.denied or call.failed):
         call.kind = "tool"

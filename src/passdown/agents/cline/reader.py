@@ -49,7 +49,7 @@ def recognises(path: str, outlines: list[Json]) -> bool:
 
 
 def read(path: str) -> Session:
-    session = Session(path, "cline", cwd=folder_in(jsonl.head(path)))
+    session = Session(path, "cline", cwd=folder_in(jsonl.head(path)), erases=True)
     folder = Path(path).absolute().parent
     if re.fullmatch(r"[0-9]{13}", task := folder.name):
         session.id, session.started = task, jsonl.moment(int(task))
@@ -89,12 +89,15 @@ def _events(session: Session) -> Iterator[Event]:
             continue
         name, content = f"{session.id}:{number}", turn.get("content")
         blocks = objects(content) or [{"text": text_of(content)}]
+        events: list[Event] = []
         if turn.get("role") == "assistant":
-            yield from _unanswered(calls, name, session.cwd)
+            events += _unanswered(calls, name, session.cwd)
             calls = []
-            yield from _assistant(blocks, name, calls)
+            events += _assistant(blocks, name, calls)
         elif turn.get("role") == "user":
-            yield from _user(blocks, name, calls, session.cwd)
+            events += _user(blocks, name, calls, session.cwd)
+        time = jsonl.moment(turn.get("ts"))
+        yield from (replace(event, time=time.isoformat() if time else "") for event in events)
     yield from _unanswered(calls, f"{session.id}:end", session.cwd)
 
 

@@ -47,11 +47,43 @@ def read(path: str) -> Session:
     subagent = "subagent" in mapping(meta, "source")
     # A subagent or an approval reviewer has a rollout too, which is no session of the project.
     session.cwd = "" if subagent else string(meta, "cwd")
-    events = _Reader(session).events()
+    session.scripted = meta.get("source") == "exec"
+    events = _standing(session)
     session.events = (
         (replace(e, subagent=True) for e in events if e.kind != "prompt") if subagent else events
     )
     return session
+
+
+def _standing(session: Session) -> Iterator[Event]:
+    yield from session.standing(_Reader(session).events(), _rolled_back(replace(session)))
+
+
+def _rolled_back(session: Session) -> set[str]:
+    """A rollback leaves its turns in the file, and says how many they were."""
+    if not jsonl.mentions(session.path, b'"thread_rolled_back"'):
+        return set()
+    reader = _Reader(session)
+    turns: list[list[str]] = []
+    dead: set[str] = set()
+    for record in filter(None, jsonl.read(session.path)):
+        name, payload = reader.name(record), mapping(record, "payload")
+        if payload.get("type") == "thread_rolled_back":
+            count = payload.get("num_turns")
+            for _ in range(min(count, len(turns)) if isinstance(count, int) else 0):
+                dead.update(turns.pop())
+        elif record.get("type") == "response_item" and _begins_turn(payload):
+            turns.append([name])
+        elif turns and name not in dead:
+            turns[-1].append(name)
+    return dead
+
+
+def _begins_turn(item: Json) -> bool:
+    return item.get("role") == "user" and (
+        any(event.kind == "prompt" for event in _message(item, ""))
+        or any(part.get("type") == "input_image" for part in objects(item.get("content")))
+    )
 
 
 class _Reader:
@@ -73,6 +105,7 @@ class _Reader:
             if record.get("type") == "compacted" and held:
                 held = None if held.text in string(payload, "message") else held
             for event in self._events(record, payload):
+                event.time = string(record, "timestamp")
                 yield from filter(None, [held])
                 held = event if event.kind == "reply" else None
                 if not held:
@@ -81,15 +114,20 @@ class _Reader:
         for name, call in self.calls.values():
             yield from self._finish(call, name, "aborted")
 
-    def _events(self, record: Json, payload: Json) -> Iterator[Event]:
+    def name(self, record: Json) -> str:
+        """The id of the next record."""
+        if record.get("type") == "session_meta":
+            # An older fork repeats its parent's records, which must get the parent's ids.
+            meta = mapping(record, "payload")
+            self.origin = string(meta, "forked_from_id") or string(meta, "id") or self.session.id
+            self.count = 0
         self.count += record.get("type") == "response_item"
         ordinal = record.get("ordinal")
-        name = f"{self.origin}:{ordinal if isinstance(ordinal, int) else self.count}"
+        return f"{self.origin}:{ordinal if isinstance(ordinal, int) else self.count}"
+
+    def _events(self, record: Json, payload: Json) -> Iterator[Event]:
+        name = self.name(record)
         match record.get("type"), payload.get("type"):
-            case "session_meta", _:
-                # An older fork repeats its parent's records, which must get the parent's ids.
-                self.origin = string(payload, "forked_from_id") or string(payload, "id")
-                self.origin, self.count = self.origin or self.session.id, 0
             case "turn_context", _:
                 self.cwd = string(payload, "cwd") or self.cwd
             case "response_item", "message" if mapping(record, "metadata").get("compaction_output"):

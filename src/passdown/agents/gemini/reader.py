@@ -35,12 +35,12 @@ def _is_lines(lines: Iterable[Json | None]) -> bool:
 
 def read(path: str) -> Session:
     whole = not _is_lines(islice(jsonl.read(path), 200))
-    session = Session(path, "gemini-cli")
+    session = Session(path, "gemini-cli", erases=whole)
     top = next(filter(None, islice(_records(path, whole), 200)), {})
     session.id = string(top, "sessionId") or Path(path).stem
     session.started = jsonl.moment(top.get("startTime") or top.get("timestamp"))
     session.cwd = Gemini().folder_of(path) or _folder(path, string(top, "projectHash"))
-    session.events = _events(session, whole)
+    session.events = _standing(session, whole)
     return session
 
 
@@ -77,6 +77,31 @@ def _messages(session: Session, whole: bool) -> Iterator[Json]:
                 yield {"type": "title", "content": summary}
 
 
+def _standing(session: Session, whole: bool) -> Iterator[Event]:
+    yield from session.standing(_events(session, whole), set() if whole else _rewound(session))
+
+
+def _rewound(session: Session) -> set[str]:
+    """A rewind names the first message that it takes back. A compression is written otherwise."""
+    if not jsonl.mentions(session.path, b'"$rewindTo"'):
+        return set()
+    standing: dict[str, None] = {}  # in order
+    written: set[str] = set()
+    for record in filter(None, jsonl.read(session.path)):
+        first = string(record, "$rewindTo")
+        while first in standing:
+            standing.popitem()
+        restored = objects((mapping(record, "$set") or record).get("messages"))
+        for name in filter(None, (string(message, "id") for message in (record, *restored))):
+            standing[name] = None
+            written.add(name)
+    return {_event_id(session, name) for name in written - standing.keys()}
+
+
+def _event_id(session: Session, message: str) -> str:
+    return message if len(message) >= 32 else f"{session.id}:{message}"
+
+
 def _events(session: Session, whole: bool) -> Iterator[Event]:
     """A message is written again as it grows, and once more when a history is restored."""
     seen = set()
@@ -85,11 +110,11 @@ def _events(session: Session, whole: bool) -> Iterator[Event]:
         message: Json = {}
         for version in group:
             message |= version
-        name = name if isinstance(name, str) else str(number)
-        name = name if len(name) >= 32 else f"{session.id}:{name}"
+        name = _event_id(session, name if isinstance(name, str) else str(number))
         for event in _message(message, name, session.cwd):
             if (key := hash((name, event.kind, event.target, event.text))) not in seen:
                 seen.add(key)
+                event.time = string(message, "timestamp")
                 yield event
 
 
