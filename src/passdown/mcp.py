@@ -36,20 +36,23 @@ def server(memory: Memory) -> MCPServer[Any]:
 
     @made.tool(annotations=_READS, structured_output=False)
     def search(query: str, limit: int = 5) -> str:
-        """Find notes by words or an error message."""
+        """Find notes and what was said, by words or an error message."""
         with _reported():
-            found = memory.search(query, limit=min(max(limit, 1), 30))
-        return (
-            render.framed(*(shorten(render.line(e), 800) for e in found))
-            if found
-            else "No note matches."
-        )
+            found = memory.search(query, limit=min(max(limit, 1), 30), excerpts=True)
+        lead = ["Nothing matches well. The nearest:"] * all(hit.weak for hit in found)
+        sessions = [hit.session or hit.id for hit in found]
+        found.sort(key=lambda hit: sessions.index(hit.session or hit.id))
+        lines = [shorten(render.line(hit), 900) for hit in found]
+        return render.framed(*lead, *lines) if found else "No note matches."
 
     @made.tool(annotations=_READS, structured_output=False)
     def show(id: str) -> str:
-        """One note and its history, oldest first."""
+        """A note and its history, or an excerpt and what came of it."""
         with _reported():
-            _, chain = memory.show(id)
+            entry, chain = memory.show(id)
+            exchange = memory._exchange(entry) if entry.kind == "excerpt" else None
+        if exchange:
+            return render.framed(*(render.inert(f"{t.speaker}: {t.text}") for t in exchange.turns))
         return render.framed(*(f"{render.line(e)} ({e.path}:{e.line})" for e in chain))
 
     @made.tool(annotations=ToolAnnotations(destructive_hint=False), structured_output=False)

@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from passdown.base.entry import Entry
-from passdown.base.project import find
-from passdown.index import sync
+from passdown.base.project import Project, all_known, find
+from passdown.index import excerpts, sync
 from passdown.index.rows import Filter
-from passdown.recall import search
+from passdown.recall import mixed
 
 if TYPE_CHECKING:
     from passdown.index.store import Index
+    from passdown.recall.exchange import Exchange
 
 T = TypeVar("T")
 
@@ -49,15 +50,44 @@ class Memory:
         return Filter(file=file and self._project.cited(file), tag=tag, **others)
 
     def search(
-        self, query: str, *, limit: int = 10, semantic: bool = False, **filters: Any
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        semantic: bool = False,
+        excerpts: bool = False,
+        all_projects: bool = False,
+        **filters: Any,
     ) -> list[Entry]:
-        """Current entries, best first."""
-        chosen, meaning = self._filter(**filters), None
+        """Current entries and, if asked, excerpts of past sessions, best first."""
+        chosen, limit = self._filter(**filters), max(0, limit)
+        if not all_projects:
+            return [hit.entry for hit in self._hits(query, chosen, limit, semantic, excerpts)]
+        hits: dict[str, mixed.Hit] = {}
+        for project in filter(Project.enabled, all_known()):
+            other = Memory(project.root, on_warning=self._on_warning)
+            for hit in other._hits(query, chosen, limit, semantic, excerpts):
+                hit.entry.project = project.root
+                hits.setdefault(hit.entry.id, hit)
+        return [hit.entry for hit in sorted(hits.values(), key=lambda hit: -hit.score)[:limit]]
+
+    def _hits(
+        self, query: str, chosen: Filter, limit: int, semantic: bool, with_excerpts: bool
+    ) -> list[mixed.Hit]:
+        vectors = None
         if semantic:
             from passdown.recall.semantic import Vectors
 
-            meaning = Vectors(self._project)
-        return self._read(lambda index: search.search(index, query, chosen, max(0, limit), meaning))
+            vectors = Vectors(self._project)
+
+        def rank(said: excerpts.Excerpts | None) -> list[mixed.Hit]:
+            if said and self._on_warning and (problems := said.problems()):
+                self._on_warning(problems)
+            return self._read(
+                lambda index: mixed.ranked(index, said, query, chosen, limit, vectors)
+            )
+
+        return excerpts.read(self._project, rank) if with_excerpts else rank(None)
 
     def entries(self, *, limit: int | None = None, **filters: Any) -> list[Entry]:
         """Current entries, newest first."""
@@ -67,12 +97,21 @@ class Memory:
         )
 
     def show(self, entry_id: str) -> tuple[Entry, list[Entry]]:
-        """The entry whose id begins so, and all that links connect with it, oldest first."""
+        """The entry or excerpt whose id begins so, and all that is linked with it, oldest first."""
+        if (name := entry_id.strip().lower()).startswith("e-"):
+            return (excerpt := excerpts.read(self._project, lambda said: said.by_id(name))), [
+                excerpt
+            ]
 
         def use(index: Index) -> tuple[Entry, list[Entry]]:
             return (entry := index.entries.by_id(entry_id)), index.entries.history(entry)
 
         return sync.read(self._project, use)
+
+    def _exchange(self, entry: Entry) -> Exchange | None:
+        from passdown.recall.exchange import around
+
+        return around(self._project, entry)
 
     def context(self, query: str = "", *, budget: int | None = None) -> str:
         """The overlay, with the entries that match `query` first."""

@@ -8,7 +8,7 @@ from passdown.base import files, journal
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project, find
 from passdown.capture import queue
-from passdown.index import sync
+from passdown.index import excerpts, sync
 
 _LAG_SECONDS = 1.0
 _SCRATCH_DAYS = 30
@@ -24,6 +24,7 @@ def work(project: Project) -> None:
             return
         first = False
     _tidy(project)
+    excerpts.read(project, lambda _: None)  # so that the next search need not
     if (writer := project.choices().get("writer", "rules")) != "rules":
         from passdown.capture import unattended
 

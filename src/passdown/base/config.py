@@ -123,6 +123,11 @@ def log_dir(project: Project) -> str:
     return logs
 
 
+def unshared_dir(project: Project) -> str:
+    """The home of rules in the user's own words, while the project's logs may quote no prompt."""
+    return project.state("rules")
+
+
 def personal_dir() -> str:
     """The home of `--global` entries."""
     return folders.config("global")

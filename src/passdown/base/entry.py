@@ -48,7 +48,7 @@ class Entry(Struct):
 
     links: list[tuple[str, str]] = []  # (a key of LINKS, an id)
     pinned: bool = False
-    origin: str = ""  # stated, model, rules, facts or wall; empty for notes
+    origin: str = ""  # stated, user, model, rules (a guess), facts or wall; empty for notes
     source: str = ""  # the id of the event that it came from
     last_line: int = 0
     topic: str = ""  # the headings above a foreign note: searchable, and not stored
@@ -57,7 +57,14 @@ class Entry(Struct):
     author: str = ""
     branch: str = ""
     unmerged: bool = False
-    personal: bool = False  # a --global entry
+    personal: bool = False  # a --global entry, or a rule that is kept out of shared logs
+    speaker: str = ""  # of an excerpt
+    project: str = ""  # of a hit from a search of all projects
+    weak: bool = False  # a hit that has only a small part of the query
+
+    @property
+    def is_rule(self) -> bool:
+        return self.kind == "decision" and "rule" in self.tags
 
     @property
     def is_fact(self) -> bool:
@@ -76,7 +83,8 @@ class Entry(Struct):
 
 
 def as_json(entry: Entry) -> dict[str, Any]:
-    return {key: getattr(entry, key) for key in JSON_KEYS}
+    more = [key for key in ("speaker", "project") if getattr(entry, key)]
+    return {key: getattr(entry, key) for key in (*JSON_KEYS, *more)}
 
 
 def stable_hash(*parts: str) -> int:

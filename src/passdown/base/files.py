@@ -5,19 +5,23 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
 
     from filelock import BaseFileLock
 
+    T = TypeVar("T")
     AnyPath = str | os.PathLike[str]
 
 _TEMPORARY = ".passdown-tmp"
+_LOCKED_BYTE = 2**30  # far beyond the end, so that readers never meet the lock
 
 
-def write(path: AnyPath, data: bytes, *, private: bool = False) -> None:
+def write(path: AnyPath, data: bytes, *, private: bool = False, durable: bool = True) -> None:
     """Replace a file atomically, through a symlink, keeping its mode."""
     path = os.path.realpath(path)
     folder, name = os.path.split(path)
@@ -29,12 +33,23 @@ def write(path: AnyPath, data: bytes, *, private: bool = False) -> None:
                 os.chmod(temporary, os.stat(path).st_mode & 0o7777)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        os.replace(temporary, path)
+            if durable:
+                os.fsync(file.fileno())
+        patiently(os.replace, temporary, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from None
     finally:
         remove(temporary)
+
+
+def patiently(action: Callable[..., T], *arguments: Any) -> T:
+    """Windows refuses to replace, remove or open a file for the moment that another uses it."""
+    for pause in range(1, 60) if sys.platform == "win32" else ():
+        try:
+            return action(*arguments)
+        except PermissionError:
+            time.sleep(pause * os.urandom(1)[0] / 100_000)
+    return action(*arguments)
 
 
 def sweep(folder: AnyPath) -> None:
@@ -48,6 +63,11 @@ def append(path: str, line: str) -> None:
     """Add a line to a private file in one write, so that parallel hooks never interleave."""
     os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
     with open(path, "ab", buffering=0, opener=_private) as file:
+        if sys.platform == "win32":  # where appending is a seek and then a write
+            import msvcrt
+
+            file.seek(_LOCKED_BYTE)
+            patiently(msvcrt.locking, file.fileno(), msvcrt.LK_NBLCK, 1)
         file.write(line.encode("utf-8", "replace") + b"\n")
 
 
@@ -62,7 +82,7 @@ def _private(path: str, flags: int) -> int:
 
 def remove(path: AnyPath) -> None:
     try:
-        os.remove(path)
+        patiently(os.remove, path)
     except (FileNotFoundError, NotADirectoryError):
         return
 
@@ -98,8 +118,8 @@ def modified(path: AnyPath) -> float:
 def read_own(path: AnyPath, size: int = -1) -> str:
     """A file that a program wrote as UTF-8, or its first bytes. Empty if it cannot be read."""
     try:
-        with open(path, "rb") as file:
-            return file.read(size).decode("utf-8", "replace")
+        with patiently(open, path, "rb") as file:
+            return str(file.read(size), "utf-8", "replace")
     except OSError:
         return ""
 
@@ -115,7 +135,7 @@ def possible(path: str) -> str:
 def load_state(path: AnyPath) -> dict[str, Any]:
     """One of our own JSON files; empty if it is missing or damaged."""
     try:
-        with open(path, "rb") as file:
+        with patiently(open, path, "rb") as file:
             value = json.load(file)
     except (OSError, ValueError):
         return {}

@@ -38,6 +38,11 @@ def ignored(project: Project, path: str) -> bool:
     return bool(project.git_dir and run(top, "check-ignore", "--", path))
 
 
+def sees(project: Project, folder: str) -> bool:
+    """Whether a new file in this folder could be committed."""
+    return bool(project.git_dir) and not ignored(project, os.path.join(folder, "new.md"))
+
+
 def changed_files(project: Project) -> list[str]:
     """Files with uncommitted changes, and those of the last commit."""
     if not project.git_dir:

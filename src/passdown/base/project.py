@@ -173,4 +173,4 @@ def all_known() -> list[Project]:
         for key in files.names(folders.state("projects"))
     )
     roots = (files.load_state(state).get("root", "") for state in states)
-    return [find(root) for root in roots if os.path.isdir(_git_dir(root) or root)]
+    return [find(root) for root in roots if root and os.path.isdir(_git_dir(root) or root)]

@@ -28,7 +28,7 @@ class TextFile:
     def __init__(self, path: files.AnyPath, encoding: str = "") -> None:
         self.path = os.fspath(path)
         try:
-            with open(path, "rb") as file:
+            with files.patiently(open, path, "rb") as file:
                 data = file.read()
         except FileNotFoundError:
             data, encoding = b"", "utf-8"
@@ -36,10 +36,10 @@ class TextFile:
         # A byte that does not decode is written back as it was, which UTF-16 and -32 cannot do.
         wide = self.encoding.startswith(("utf-16", "utf-32"))
         self._errors = "replace" if wide else "surrogateescape"
-        self.text = data.decode(self.encoding, self._errors)
+        self.text: str = data.decode(self.encoding, self._errors)
         self.newline = "\r\n" if "\r\n" in self.text else "\n"
 
-    def save(self, text: str) -> None:
+    def save(self, text: str, *, private: bool = False) -> None:
         if text == self.text and os.path.exists(self.path):
             return
         try:
@@ -49,14 +49,14 @@ class TextFile:
                 f"{self.path} is saved as {self.encoding}, which cannot hold "
                 f"{text[error.start]!r}. Save it as UTF-8."
             ) from None
-        files.write(self.path, data)
+        files.write(self.path, data, private=private)
         self.text = text
 
 
 def parsed(path: str, parse: Callable[[str], Any]) -> Any:
     """What `parse` makes of a file's text. It is cached, as decoders are too slow for a hook."""
     key = [path, files.signature(path)]
-    cache = folders.cache("parsed", f"{zlib.crc32(os.fsencode(path)):08x}")
+    cache = _cache_of(path)
     if (cached := files.load_state(cache)).get("key") == key:
         return cached["value"]
     import contextlib
@@ -65,3 +65,11 @@ def parsed(path: str, parse: Callable[[str], Any]) -> Any:
     with contextlib.suppress(OSError):
         files.save_state(cache, {"key": key, "value": value})
     return value
+
+
+def forget_parsed(path: str) -> None:
+    files.remove(_cache_of(path))
+
+
+def _cache_of(path: str) -> str:
+    return folders.cache("parsed", f"{zlib.crc32(os.fsencode(path)):08x}")

@@ -16,6 +16,7 @@ from passdown.agents.session import Event
 from passdown.base import files
 from passdown.base.entry import Entry, fingerprint, stable_hash
 from passdown.base.project import Project
+from passdown.records import quotes
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS sessions (
@@ -27,7 +28,8 @@ CREATE TABLE IF NOT EXISTS written (
     session TEXT, id TEXT, kind TEXT, source TEXT, slot TEXT, PRIMARY KEY (session, id)
 );
 CREATE TABLE IF NOT EXISTS forgotten (key INTEGER PRIMARY KEY);
-PRAGMA user_version = 1;
+CREATE TABLE IF NOT EXISTS recorded (session TEXT PRIMARY KEY, messages TEXT, erased INT);
+PRAGMA user_version = 2;
 """
 
 
@@ -92,6 +94,33 @@ class Ledger:
                         event.kind = "injected"  # a fork copied it from its parent session
             yield event
 
+    @contextmanager
+    def without_claims(self) -> Iterator[None]:
+        """What is read meanwhile is still fresh for the next capture."""
+        self._db.execute("SAVEPOINT reading")
+        yield
+        self._db.execute("ROLLBACK TO reading")
+
+    def recorded(self, session: str) -> set[str] | None:
+        """The keys of the messages that were put in its record; None if it never had one."""
+        sql = "SELECT messages FROM recorded WHERE session = ?"
+        row = self._db.execute(sql, (session,)).fetchone()
+        return set(row[0].split()) if row else None
+
+    def set_recorded(self, session: str, keys: Iterable[str]) -> None:
+        self._db.execute(
+            "REPLACE INTO recorded VALUES (?, ?, 0)", (session, " ".join(sorted(keys)))
+        )
+
+    def erase(self, session: str) -> None:
+        """Nothing of this session is ever captured again."""
+        self._db.execute("REPLACE INTO recorded VALUES (?, '', 1)", (session,))
+        self._db.execute("UPDATE sessions SET wants_model = 0 WHERE id = ?", (session,))
+
+    def is_erased(self, session: str) -> bool:
+        sql = "SELECT 1 FROM recorded WHERE session = ? AND erased"
+        return bool(self._db.execute(sql, (session,)).fetchone())
+
     def written(self, session: str) -> dict[str, Written]:
         """Each entry that was put in this session's logs, by its id."""
         sql = "SELECT id, kind, source, slot FROM written WHERE session = ?"
@@ -108,10 +137,12 @@ class Ledger:
     def forget(self, entry: Entry) -> None:
         has_event = entry.source and not entry.is_listing
         keys = [fingerprint(entry)] + ([stable_hash(entry.source)] if has_event else [])
+        if not entry.is_listing:
+            keys += quotes.hashes(entry.text) | quotes.hashes(entry.detail)
         self._db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(keys))
 
     def forgotten(self) -> set[int]:
-        """Fingerprints of forgotten entries, and hashes of the events they came from."""
+        """Fingerprints of forgotten entries, and hashes of their words and their events."""
         return {key for (key,) in self._db.execute("SELECT key FROM forgotten")}
 
 
@@ -135,7 +166,7 @@ def _connect(path: str, *, retry: bool = True) -> sqlite3.Connection:
     files.touch(path)
     db = sqlite3.connect(path, timeout=30, isolation_level=None)
     try:
-        if not db.execute("PRAGMA user_version").fetchone()[0]:
+        if db.execute("PRAGMA user_version").fetchone()[0] < 2:  # format 1 lacks only a table
             db.executescript(f"BEGIN; {_TABLES} COMMIT;")
         db.execute("PRAGMA cache_size = -30000")
     except sqlite3.DatabaseError as error:

@@ -37,7 +37,7 @@ class Merge:
         self.project, self.ledger, self.session, self.redo = project, ledger, session, redo
         self.known = ledger.get(session.id)
         self.scrub = Scrubber(project, session.cwd, Redactor(config.load(project).redact))
-        started = (
+        self.started = started = (
             session.started or datetime.fromtimestamp(files.modified(session.path)).astimezone()
         )
         self.log = SessionLog(project, session.id, started, self.scrub.redact, self.known.log)

@@ -6,6 +6,7 @@ from passdown.agents.jsonl import moment
 from passdown.base.entry import Entry
 from passdown.capture.merge import Merge
 from passdown.extract.draft import Draft, finish
+from passdown.index import sync
 from passdown.logs import dates
 from passdown.logs.line import link_text
 from passdown.logs.session import untouched
@@ -22,13 +23,15 @@ def merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
         made.entries = [
             e
             for e in made.entries
-            if e.origin != "stated" or e.source not in done or e.id in withdrawn
+            if e.origin not in ("stated", "user") or e.source not in done or e.id in withdrawn
         ]
     for entry in made.entries:  # one that was said long after the start is ordered by its own time
         said, began = moment(entry.noted), merge.session.started
         entry.noted = (
             dates.sortable(said) if said and began and said - began > timedelta(hours=1) else ""
         )
+    if merge.redo and merge.known.modelled_size < 0:
+        _drop_old_guesses(merge, made)
     if merge.redo:  # a guess from an event whose earlier guess was edited or deleted stays out
         handled = {gone.source for gone in merge.deleted().values()}
         handled |= {entry.source for entry in merge.log.entries()}
@@ -38,9 +41,19 @@ def merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
         merge.conclude(made.outcome, made.evidence)
 
 
+def _drop_old_guesses(merge: Merge, made: Draft) -> None:
+    """Those that nobody has touched or linked to give way to today's."""
+    kept = {entry.id for entry in made.entries}
+    guessed = [e for e in merge.log.entries() if e.origin == "rules" and e.id not in kept]
+    if old := [entry for entry in guessed if untouched(entry, merge.session.id)]:
+        links = sync.read(merge.project, lambda index: index.entries.links())
+        linked = {target.id for _, _, target in links}
+        merge.withdraw([entry for entry in old if entry.id not in linked])
+
+
 def is_idle_script(merge: Merge, made: Draft) -> bool:
     """A scripted run that states and changes nothing would only displace a person's session."""
-    stated = made.outcome_stated or any(entry.origin == "stated" for entry in made.entries)
+    stated = made.outcome_stated or any(e.origin in ("stated", "user") for e in made.entries)
     changed = any(entry.is_listing for entry in made.entries)
     logged = any(entry.kind == "summary" for entry in merge.log.entries())
     return merge.session.scripted and not (stated or changed or logged)

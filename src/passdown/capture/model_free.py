@@ -1,71 +1,92 @@
 """The model-free capture: a transcript becomes a log, and a grown transcript adds to it."""
 
-from passdown.walls.finder import Finder
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
 from typing import Any
 
 from passdown.agents import transcripts
 from passdown.agents.session import Session
 from passdown.agents.transcripts import open_session
-from passdown.base import files, progress
+from passdown.base import config, files, progress
 from passdown.base.errors import ChangedMeanwhile, PassdownError, describe
 from passdown.base.project import Project
-from passdown.capture import walls
+from passdown.capture import quoting, record, walls
 from passdown.capture.ledger import Due, open_ledger
 from passdown.capture.merge import Merge, Result
-from passdown.capture.merge_draft import merge_draft
-from passdown.extract.draft import draft
-from passdown.index import sync
+from passdown.capture.merge_draft import is_idle_script, merge_draft
+from passdown.extract.draft import Draft, draft
+from passdown.index import excerpts, sync
+from passdown.walls.finder import Finder
 
 
-def capture(
-    project: Project,
-    path: str,
-    *,
-    redo: bool = False,
-    restore: bool = False,
-    dry_run: bool = False,
-    due: Due = Due.NEVER,
-) -> Result:
-    """Write or extend a transcript's model-free log."""
+@dataclass(frozen=True)
+class How:
+    redo: bool = False
+    restore: bool = False
+    dry_run: bool = False
+    due: Due = Due.NEVER
+    so_far: bool = False  # the session goes on, so guesses and walls wait for its end
+
+
+def capture(project: Project, path: str, **how: Any) -> Result:
+    """Write or extend a transcript's record and its model-free log. `how` fills a `How`."""
     try:
-        return _capture(project, os.path.abspath(path), redo, restore, dry_run, due)
+        return _capture(project, os.path.abspath(path), How(**how))
     except ChangedMeanwhile:
-        return _capture(project, os.path.abspath(path), redo, restore, dry_run, due)
+        return _capture(project, os.path.abspath(path), How(**how))
 
 
-def _capture(
-    project: Project, path: str, redo: bool, restore: bool, dry_run: bool, due: Due
-) -> Result:
-    with open_ledger(project, commit=not dry_run) as ledger:
-        size = size_of(path)
-        session = open_session(path)
-        merge = Merge(project, ledger, session, redo=redo)
+def _capture(project: Project, path: str, how: How) -> Result:
+    with open_ledger(project, commit=not how.dry_run) as ledger:
+        size, session = size_of(path), open_session(path)
+        if ledger.is_erased(session.id):
+            return Result(path, session.id)
+        merge = Merge(project, ledger, session, redo=how.redo)
         known = merge.known
-        if restore:
+        if how.restore:
             for entry_id in merge.deleted():
                 ledger.withdrew(session.id, entry_id)
             known.log = known.log if merge.existed else ""
-        if (known.size, known.transcript) != (size, path) or redo or restore:
-            finder = Finder()
-            events = finder.tap(ledger.claim(session.id, session.events))
-            made = draft(
-                session.id,
-                events,
-                merge.scrub,
-                forgotten=ledger.forgotten(),
-                again=restore or (redo and known.modelled_size < 0),
-            )
-            if made.worth_a_log and not _adopted(merge):
-                merge_draft(merge, made, restore)
-                walls.remember(merge, finder, dry_run=dry_run)
-            if known.wants_model == Due.NOW and merge.log.changed():
-                known.wants_model = Due.WHEN_IDLE  # it was resumed
-            known.size, known.transcript = size, path
-        if due and merge.log.documents and known.modelled_size != size:
-            known.wants_model = min(due, known.wants_model or due)
-        return merge.finish(dry_run=dry_run)
+        for_log = (known.size, known.transcript) != (size, path) or how.redo or how.restore
+        records = config.load(project).records and not how.dry_run
+        if for_log or (records and ledger.recorded(session.id) is None):
+            made = _read(merge, how, for_log=for_log)
+            if records:
+                record.keep(
+                    merge, [] if is_idle_script(merge, made) else made.items, restore=how.restore
+                )
+            known.size, known.transcript = -1 if how.so_far else size, path
+        if how.due and merge.log.documents and known.modelled_size != size:
+            known.wants_model = min(how.due, known.wants_model or how.due)
+        return merge.finish(dry_run=how.dry_run)
+
+
+def _read(merge: Merge, how: How, *, for_log: bool) -> Draft:
+    ledger, session, known, finder = merge.ledger, merge.session, merge.known, Finder()
+    with ledger.without_claims() if how.so_far else nullcontext():
+        made = draft(
+            session.id,
+            finder.tap(ledger.claim(session.id, session.events)),
+            merge.scrub,
+            forgotten=ledger.forgotten(),
+            again=how.restore or (how.redo and known.modelled_size < 0),
+            may_quote=quoting.may_quote(merge.project),
+        )
+    if how.so_far:
+        made.entries = [entry for entry in made.entries if entry.origin != "rules"]
+        made.private = [entry for entry in made.private if entry.origin != "rules"]
+    if for_log and not _adopted(merge):
+        if made.worth_a_log or (merge.existed and session.taken_back):
+            merge_draft(merge, made, how.restore)
+        if made.worth_a_log and not how.so_far:
+            walls.remember(merge, finder, dry_run=how.dry_run)
+        if not how.dry_run:
+            quoting.keep_apart(merge, made.private)
+    if known.wants_model == Due.NOW and merge.log.changed():
+        known.wants_model = Due.WHEN_IDLE  # it was resumed
+    return made
 
 
 def _adopted(merge: Merge) -> bool:
@@ -82,15 +103,19 @@ def size_of(path: str) -> int:
 
 
 def uncaptured(project: Project, *, or_for_model: bool = False) -> list[Session]:
-    """The sessions that are new or have grown and, if asked, those that wait for the model."""
-    sessions = transcripts.of_project(project)
+    """The sessions that are new, have grown or lack a record, or else wait for the model."""
+    sessions, records = transcripts.of_project(project), config.load(project).records
     with open_ledger(project) as ledger:
-        known = [(session, ledger.get(session.id)) for session in sessions]
-    return [
-        s
-        for s, seen in known
-        if seen.size != size_of(s.path) or (or_for_model and seen.wants_model)
-    ]
+        return [
+            session
+            for session in sessions
+            if not ledger.is_erased(session.id)
+            and (
+                (known := ledger.get(session.id)).size != size_of(session.path)
+                or (records and ledger.recorded(session.id) is None)
+                or (or_for_model and known.wants_model)
+            )
+        ]
 
 
 def capture_all(project: Project, paths: Sequence[str], **how: Any) -> list[Result]:
@@ -103,4 +128,5 @@ def capture_all(project: Project, paths: Sequence[str], **how: Any) -> list[Resu
             results.append(Result(path, status="failed", error=describe(error)))
     if not how.get("dry_run"):
         sync.refresh(project)
+        excerpts.read(project, lambda _: None)
     return results

@@ -12,7 +12,7 @@ from passdown.base.errors import PassdownError
 from passdown.base.project import Project
 from passdown.base.scrub import Scrubber
 from passdown.base.text import words
-from passdown.capture import model_free
+from passdown.capture import model_free, quoting
 from passdown.capture.ledger import open_ledger
 from passdown.capture.merge import Merge
 from passdown.capture.merge_draft import is_idle_script
@@ -39,12 +39,13 @@ class ModelJob:
     items: int  # how many the whole digest has
     redo: bool
     afresh: bool  # an earlier model's entries give way too
+    may_quote: bool = False
     known: dict[str, Entry] = field(default_factory=dict)
     parts: list[list[digest.Item]] = field(default_factory=list)
     left_out: int = 0  # bytes that the token cap took
 
     def system(self) -> str:
-        return templates.render("prompts/system.md", may_quote=True)
+        return templates.render("prompts/system.md", may_quote=self.may_quote)
 
     def _render(self, name: str, **values: object) -> str:
         known = [self.scrub(render.line(entry)) for entry in self.known.values()]
@@ -85,19 +86,20 @@ def prepare(
     with open_ledger(project, commit=False) as ledger:
         size, session = model_free.size_of(path), open_session(path)
         merge = Merge(project, ledger, session, redo=redo)
-        collected = digest.Digest(merge.scrub, ledger.forgotten())
-        made = draft(
-            session.id, collected.tap(ledger.claim(session.id, session.events)), merge.scrub
-        )
+        events = ledger.claim(session.id, session.events)
+        made = draft(session.id, events, merge.scrub, forgotten=ledger.forgotten())
+        if ledger.is_erased(session.id):
+            return None
     read = 0 if afresh else merge.known.modelled_items
     if size != merge.known.modelled_size:  # what was taken back since may be in that count
         read = max(0, read - len(session.taken_back))
-    items = collected.items[read:]
+    items = made.items[read:]
     if is_idle_script(merge, made):
         return None
     if not (made.worth_a_log and items) or (merge.known.log and not merge.existed):
         return None
-    job = ModelJob(project, session, merge.scrub, made, size, len(collected.items), redo, afresh)
+    job = ModelJob(project, session, merge.scrub, made, size, len(made.items), redo, afresh)
+    job.may_quote = quoting.may_quote(project)
     own = merge.log.entries() or made.entries
     staying = [entry for entry in own if not entry.is_fact and not gives_way(entry, job)]
     related = sync.read(project, lambda index: _related(index, items, session))

@@ -18,6 +18,7 @@ from passdown.capture import model_free
 from passdown.capture.ledger import Due
 from passdown.capture.merge import Result
 from passdown.cli import output
+from passdown.logs import backup
 
 if TYPE_CHECKING:
     from passdown.capture.model_job import ModelJob
@@ -94,7 +95,9 @@ def _consent(project: Project, writer: str, jobs: list[ModelJob], yes: bool) -> 
     "--redo", is_flag=True, help="Read captured sessions again. Your edits and deletions stay."
 )
 @click.option(
-    "--restore", is_flag=True, help="Write deleted logs and entries again, as after `git clean -x`."
+    "--restore",
+    is_flag=True,
+    help="Bring back deleted logs, notes and guards, as after `git clean`.",
 )
 @click.option(
     "--jobs",
@@ -127,6 +130,8 @@ def capture(
     project = find()
     writer = writer or str(project.choices().get("writer", "rules"))
     with_model = writer != "rules"
+    if restore and not (dry_run or transcripts) and (restored := backup.restore(project)):
+        output.warn(f"Put back {count(len(restored), 'file')} from the private copy.")
     paths = transcripts or [
         session.path for session in _sessions(project, redo or restore, with_model)
     ]

@@ -11,7 +11,7 @@ from passdown.base.errors import PassdownError
 from passdown.base.project import Project, find
 from passdown.base.text import clean, count, one_line
 from passdown.cli import output
-from passdown.guards import edit, guard_file
+from passdown.guards import edit, guard_file, keeping
 from passdown.guards.guard_file import Guard
 from passdown.guards.judge import Attempt, first_stop
 from passdown.upkeep import guard_ideas, guard_trial
@@ -116,7 +116,7 @@ def add(
         output.print_json({"guards": list(map(_as_json, added)), "would_stop": would_stop})
     else:
         click.echo("\n".join(map(_describe, added)))
-        click.echo(f"Saved in {project.relative(guard_file.location(project))}")
+        click.echo(f"Saved in {project.relative(guard_file.folder(project))}/")
         calls = count(stopped.total(), "call")
         click.echo(
             f"Matches {calls} in {count(sessions, 'recent session')}{':' if stopped else '.'}"
@@ -174,6 +174,7 @@ def _warn_if_idle(project: Project) -> None:
 
 
 def _guards(project: Project) -> list[Guard]:
+    keeping.look_after(project)
     loaded = guard_file.load(project)
     if loaded.problem and not loaded.guards:
         raise PassdownError(loaded.problem)

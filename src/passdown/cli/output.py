@@ -57,6 +57,7 @@ def entry_text(entry: Entry, *, whole: bool = False, query: str = "") -> str:
         for part in (entry.text, entry.detail)
     )
     marks = [*(f"[{tag}]" for tag in entry.tags), *(f"({flag})" for flag in render.flags(entry))]
+    marks += [f"({entry.speaker})"] * bool(entry.speaker)
     about = " ".join([entry.date, *marks, *(["(pinned)"] if entry.pinned else [])])
     kind = paint(entry.kind, _COLOURS.get(entry.kind, "cyan"))
     lines = [f"{paint(entry.id, bold=True)} {kind} {paint(about, dim=True)}", text]

@@ -5,20 +5,22 @@ import click
 from passdown.base.project import find
 from passdown.base.text import count
 from passdown.cli import output
-from passdown.index import sync
+from passdown.index import excerpts, sync
 
 
 @click.command()
 @output.json_option
 def reindex(use_json: bool) -> None:
-    """Rebuild the index from the logs. Other commands refresh it by themselves.
+    """Rebuild the index from the logs and records. Other commands refresh it themselves.
 
     \b
     Example: passdown reindex
     """
     project = find()
     sync.rebuild(project)
+    excerpts.discard(project)
     entries, files, problems = sync.totals(project)
+    problems += excerpts.read(project, lambda said: said.problems())
     if use_json:
         output.print_json({"entries": entries, "files": files, "problems": problems})
         return

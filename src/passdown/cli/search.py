@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from passdown.cli import filters, output
+from passdown.cli import filters, hits, output
 from passdown.memory import Memory
 
 
@@ -16,19 +16,24 @@ from passdown.memory import Memory
     type=click.IntRange(0, 10**9),
     metavar="N",
     default=10,
-    help="At most N entries; 10 by default.",
+    help="At most N hits; 10 by default.",
 )
 @click.option("--semantic", is_flag=True, help="Also match by meaning; needs the semantic extra.")
-def search(
-    words: tuple[str, ...], limit: int, semantic: bool, use_json: bool, **options: Any
-) -> None:
-    """Find entries, best first.
+@click.option(
+    "--excerpts/--no-excerpts",
+    default=None,
+    help="Also search what was said in sessions; on by default, except with --json.",
+)
+@click.option("--all-projects", is_flag=True, help="Search every project that you have enabled.")
+def search(words: tuple[str, ...], excerpts: bool | None, use_json: bool, **options: Any) -> None:
+    """Find entries and excerpts of past sessions, best first.
 
     \b
     Example: passdown search "read exits silently" --kind gotcha
     """
-    text = " ".join(words)
-    entries = Memory(on_warning=output.warn_of).search(
-        text, limit=limit, semantic=semantic, **options
-    )
-    output.print_entries(entries, use_json, "No entry matches.", text)
+    text, excerpts = " ".join(words), not use_json if excerpts is None else excerpts
+    found = Memory(on_warning=output.warn_of).search(text, excerpts=excerpts, **options)
+    if use_json:
+        output.print_entries(found, use_json, "")
+    else:
+        hits.print_hits(found, text)

@@ -2,25 +2,48 @@
 
 import click
 
-from passdown.base.entry import as_json
+from passdown.base.entry import Entry, as_json
 from passdown.cli import output
+from passdown.cli.hits import exchange_text
 from passdown.memory import Memory
 
 
 @click.command()
 @click.argument("entry_id", metavar="ID")
+@click.option("--source", is_flag=True, help="Also the exchange that an entry came from.")
 @output.json_option
-def show(entry_id: str, use_json: bool) -> None:
-    """Show one entry with its history and source. Any unique start of an id will do.
+def show(entry_id: str, source: bool, use_json: bool) -> None:
+    """Show an entry with its history, or an excerpt in its exchange. An id's start will do.
 
     \b
-    Example: passdown show g-7k2
+    Example: passdown show g-7k2 --source
     """
-    entry, chain = Memory().show(entry_id)
+    entry, chain = (memory := Memory()).show(entry_id)
+    source |= entry.kind == "excerpt"
+    exchange = memory._exchange(entry) if source else None
     if use_json:
-        history = [as_json(other) for other in chain]
-        output.print_json(as_json(entry) | {"source": entry.source or None, "history": history})
+        data = as_json(entry) | {
+            "source": entry.source or None,
+            "history": list(map(as_json, chain)),
+        }
+        if source:
+            turns = exchange.turns if exchange else []
+            data["exchange"] = [{"speaker": turn.speaker, "text": turn.text} for turn in turns]
+            data["resume"] = (exchange and exchange.resume) or None
+        output.print_json(data)
         return
+    if entry.kind != "excerpt":
+        _print_entry(entry, chain)
+    else:
+        click.echo(f"{entry.id} excerpt {entry.date}, from {entry.path}:{entry.line}")
+    if source:
+        missing = (
+            "No record holds its source. `passdown capture` makes one if the transcript is left."
+        )
+        click.echo("\n" + (exchange_text(exchange) if exchange else missing))
+
+
+def _print_entry(entry: Entry, chain: list[Entry]) -> None:
     click.echo(output.entry_text(entry, whole=True) + "\n")
     facts = {
         "Log": f"{entry.path}:{entry.line}",

@@ -1,19 +1,29 @@
-"""The redacted digest of a session that a model writer reads: numbered items, in parts."""
+"""The one redacted reading of a session, as numbered items.
+
+The record, the guesses and the model writer's request are all made from it.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Set
 from dataclasses import dataclass, replace
 
 from passdown.agents.session import Event
 from passdown.base.scrub import Scrubber
 from passdown.base.text import one_line, shorten
-from passdown.extract import cues
-from passdown.extract.draft import is_echo_source, is_forgotten
+from passdown.extract.echoes import is_echo_source, is_forgotten
 from passdown.extract.prose import without_memory
+from passdown.records.passages import AGENT, CHOICE, PLAN, SUBAGENT, USER
 
 BYTES_PER_TOKEN = 3  # on the safe side for code, and for scripts that take three bytes a letter
 PART_BYTES = 150_000
-_ROLES = {"prompt": "user", "answer": "user's choice", "reply": "agent", "plan": "approved plan"}
+_ROLES = {"prompt": USER, "answer": CHOICE, "reply": AGENT, "plan": PLAN}
+FORGOTTEN = "(forgotten)"
+_MOST_CHARACTERS = 20_000_000  # of a whole digest; many times what the longest sessions hold
+_OUTPUT_ENDS = 20_000
+_ERROR_LINE = re.compile(
+    r"(?i)error\b.{0,12}:|exception:|fatal:|panic:|not found|no such file|permission denied|refused"
+    r"|cannot |can't |unable to |unknown (?:option|flag)|failed to |undefined"
+)
 _ROUTINE = re.compile(
     r"\s*(?:cd \S+ && )?(?:ls|cat|grep|rg|find|sed|head|tail|wc|git (?:diff|log|show|status))\b"
 )
@@ -25,9 +35,13 @@ class Item:
     source: str
     role: str
     text: str
+    fresh: bool = True  # false if an earlier capture has read it
 
     def __str__(self) -> str:
-        return f"[{self.name}] {self.role}: {self.text}"
+        """No line of the text can pass for another item, or for the request's own markup."""
+        text = re.sub(r"\n\s*\n", "\n", self.text)
+        text = re.sub(r"(?m)^\[(?=r\d+\])|<(?=/?(?:session|known)>)", r"\g<0> ", text)
+        return f"[{self.name}] {self.role}: {text}"
 
 
 def size(text: object) -> int:
@@ -35,46 +49,55 @@ def size(text: object) -> int:
 
 
 class Digest:
-    def __init__(self, scrub: Scrubber, forgotten: set[int]) -> None:
+    def __init__(self, scrub: Scrubber, forgotten: Set[int]) -> None:
         self._scrub, self._forgotten = scrub, forgotten
         self._seen: set[int] = set()
+        self._room = _MOST_CHARACTERS
         self.items: list[Item] = []
 
-    def tap(self, events: Iterable[Event]) -> Iterator[Event]:
-        """Pass events on, and note each afterwards, when its private text has been learnt."""
-        for event in events:
-            yield event
-            if event.subagent or (is_echo_source(event) and not event.failed):
-                continue
-            role, text = self._word(event)
-            # Some sessions replay a long stretch under new ids. A short "yes" may well recur.
-            key = hash((role, text, event.id if len(text) < 40 and role in _ROLES.values() else ""))
-            if text and key not in self._seen:
-                self._seen.add(key)
-                text = "(forgotten)" if is_forgotten(event, self._scrub, self._forgotten) else text
-                text = re.sub(r"(?m)^\[(?=r\d+\])|<(?=/?(?:session|known)>)", r"\g<0> ", text)
-                self.items.append(Item(f"r{len(self.items) + 1}", event.id, role, text))
+    def see(self, event: Event) -> None:
+        """Call it once the event's private text has been learnt."""
+        if event.subagent or self._room < 0 or (is_echo_source(event) and not event.failed):
+            return
+        role, text = self._word(event)
+        # Some sessions replay a long stretch under new ids. A short "yes" may well recur.
+        key = hash((role, text, event.id if len(text) < 40 and role in _ROLES.values() else ""))
+        if text and key not in self._seen:
+            self._seen.add(key)
+            self._room -= len(text) + 100
+            text = FORGOTTEN if is_forgotten(event, self._scrub, self._forgotten) else text
+            self.items.append(Item(f"r{len(self.items) + 1}", event.id, role, text, event.fresh))
 
     def _word(self, event: Event) -> tuple[str, str]:
         if event.kind in _ROLES:
-            return _ROLES[event.kind], re.sub(
-                r"\n\s*\n", "\n", without_memory(self._scrub(event.text))
-            ).strip()
+            return _ROLES[event.kind], without_memory(self._scrub(event.text)).strip()
         if event.kind == "edit" and not event.failed:
             return "edited", self._scrub(event.target)
         if event.delegated:
-            return "subagent", _cut(self._scrub(event.text), 1500)
+            return SUBAGENT, shortened(without_memory(self._scrub(event.text)), 1500)
         if event.kind != "command" or (_ROUTINE.match(event.target) and not event.failed):
             return "", ""
-        command = shorten(one_line(self._scrub(event.target)), 160)
-        lines = [line.strip() for line in self._scrub(event.text).split("\n") if line.strip()]
-        errors = list(dict.fromkeys(cues.error_lines("\n".join(lines))))
+        explains = "git commit" in event.target  # its message often gives a cause or a reason
+        command = shorten(one_line(self._scrub(event.target)), 500 if explains else 160)
+        lines = [
+            line.strip() for line in self._scrub(_ends(event.text)).split("\n") if line.strip()
+        ]
+        errors = [x for x in dict.fromkeys(lines) if len(x) < 600 and _ERROR_LINE.search(x)]
         kept = errors[:3] + errors[3:][-1:] or lines[-3 if event.failed else -1 :]
         output = "\n".join(shorten(line, 240 if errors or event.failed else 100) for line in kept)
         return "failed" if event.failed else "ran", f"{command}\n{output}".strip()
 
 
-def _cut(text: str, limit: int) -> str:
+def _ends(output: str) -> str:
+    """The first and last whole lines of a long output, unless a secret may run across the cut."""
+    if len(output) <= 2 * _OUTPUT_ENDS or "private" in output.lower():
+        return output
+    return (
+        output[:_OUTPUT_ENDS].rpartition("\n")[0] + "\n" + output[-_OUTPUT_ENDS:].partition("\n")[2]
+    )
+
+
+def shortened(text: str, limit: int) -> str:
     """At most about `limit` bytes: the start and the end, and a mark where the middle was."""
     data = text.encode()
     if len(data) <= limit + 40:
@@ -97,7 +120,7 @@ def fit(items: list[Item], room: int) -> list[Item]:
     limit = room
     while total(items) > room and limit > 300:
         limit = limit * 3 // 4
-        shorter = [replace(item, text=_cut(item.text, limit)) for item in items]
+        shorter = [replace(item, text=shortened(item.text, limit)) for item in items]
         if total(shorter) <= room or limit <= 300:
             items = shorter
     excess, start = total(items) - room, 0
@@ -107,7 +130,7 @@ def fit(items: list[Item], room: int) -> list[Item]:
 
 
 def split(items: list[Item]) -> list[list[Item]]:
-    """Parts of about equal size. A item that is larger than a part goes on in the next."""
+    """Parts of about equal size. An item that is larger than a part goes on in the next."""
     step = PART_BYTES // 4  # characters, of at most four bytes
     pieces = [
         replace(item, text=item.text[at : at + step])

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 
-from passdown.agents import AGENTS
 from passdown.agents.session import Event
-from passdown.base.entry import Entry, captured_id, fingerprint, stable_hash
+from passdown.base.entry import Entry, captured_id
 from passdown.base.scrub import Scrubber
-from passdown.base.text import gist
+from passdown.base.text import gist, overlap, words
 from passdown.extract import stated
+from passdown.extract.digest import Digest, Item
+from passdown.extract.echoes import is_echo_source, is_forgotten
 from passdown.extract.facts import Facts
+from passdown.extract.guesses import guesses
 from passdown.extract.prose import Echoes
-from passdown.extract.rules import Rules
+from passdown.extract.user_rules import rules
 from passdown.logs.document import storable
-
-_NOTE_FILES = ["FUTURE.md", *(agent.instruction_file for agent in AGENTS.values())]
-_READS_MEMORY = re.compile("|".join(["passdown[ _]", "memory/", *map(re.escape, _NOTE_FILES)]))
+from passdown.records import passages, scorer
 
 
 @dataclass
@@ -28,21 +28,8 @@ class Draft:
     touched: list[str] = field(default_factory=list)
     read_before: set[str] = field(default_factory=set)  # events whose stated lines are no news
     worth_a_log: bool = False
-
-
-def is_echo_source(event: Event) -> bool:
-    """Whether an event may hold stored entries coming back."""
-    looked = event.kind in ("command", "tool") and _READS_MEMORY.search(event.target)
-    return event.kind == "injected" or event.denied or bool(looked)
-
-
-def is_forgotten(event: Event, scrub: Scrubber, forgotten: Set[int]) -> bool:
-    """Whether a forgotten entry came from this event, or is stated again in it."""
-    if not forgotten or stable_hash(event.id) in forgotten:
-        return bool(forgotten)
-    may_state = event.kind in ("prompt", "reply") and stated.MAY_STATE.search(event.text)
-    entries = stated.read(scrub(event.text))[0] if may_state else []
-    return any(fingerprint(entry) in forgotten for entry in entries)
+    items: list[Item] = field(default_factory=list)  # the digest
+    private: list[Entry] = field(default_factory=list)  # rules that quote what the log may not
 
 
 def draft(
@@ -52,15 +39,18 @@ def draft(
     *,
     again: bool = False,
     forgotten: Set[int] = frozenset(),
+    may_quote: bool = False,
 ) -> Draft:
-    """Rules guess only from events that no capture has read, unless `again`."""
+    """Guesses come only from events that no capture has read, unless `again`."""
     echoes, result = Echoes(), Draft()
-    facts, rules = Facts(scrub, echoes), Rules(scrub, echoes)
+    facts, digest = Facts(scrub, echoes, may_quote=may_quote), Digest(scrub, forgotten)
     said: dict[tuple[str, str], Entry] = {}
     later_turn = False  # than the one that stated an outcome
     for event in events:
         was_read, event.fresh = not event.fresh, event.fresh or again
         later_turn |= event.kind == "prompt"
+        if was_read and event.kind in ("prompt", "answer", "reply"):
+            result.read_before.add(event.id)
         if event.kind in ("prompt", "answer") or event.inherited:
             scrub.redact.learn(event.text)
         if is_echo_source(event):
@@ -70,6 +60,8 @@ def draft(
         elif event.kind in ("prompt", "reply") and stated.MAY_STATE.search(event.text):
             entries, outcome = stated.read(scrub(event.text))
             for entry in entries:
+                if entry.kind == "summary" and (event.subagent or _is_pasted(event)):
+                    continue
                 if entry.links or not _is_echo(entry, echoes):
                     _keep(
                         said,
@@ -77,8 +69,6 @@ def draft(
                         session,
                         scrub,
                     )
-            if entries and was_read:
-                result.read_before.add(event.id)
             if outcome and not event.subagent:
                 later_turn = False
                 (result.outcome, result.evidence), result.outcome_stated = outcome, True
@@ -89,17 +79,32 @@ def draft(
         if is_forgotten(event, scrub, forgotten):
             echoes.hear(event.text)  # which keeps its words out of the summary and the guesses
         facts.see(event)
-        rules.see(event)
-    result.touched = facts.files()
-    result.worth_a_log = bool(facts.calls or said or result.outcome_stated)
+        digest.see(event)
+    result.touched, result.items = facts.files(), digest.items
     if not result.outcome_stated:
         result.outcome, result.evidence = facts.outcome()
-    kept = list(said.values())
+    kept, cut = list(said.values()), passages.cut(digest.items)
+    scored = list(zip(cut, scorer.scores(cut), strict=True))
+    told = [rule for rule in rules(digest.items, scored, echoes) if not _is_restated(rule, kept)]
+    guessed = guesses(digest.items, scored, kept, echoes)
+    result.worth_a_log = bool(facts.calls or said or result.outcome_stated or (told and may_quote))
     summarised = any(entry.kind == "summary" for entry in kept)
     known = [entry for entry in facts.entries() if not (summarised and entry.kind == "summary")]
-    for entry in kept + rules.entries(kept) + known:
-        result.entries.append(finish(entry, session, scrub, result.touched))
+    for entry in kept + told + guessed + known:
+        place = result.private if entry in told and not may_quote else result.entries
+        place.append(finish(entry, session, scrub, result.touched))
     return result
+
+
+def _is_pasted(event: Event) -> bool:
+    """Tickets and reports have a line `Summary:` too."""
+    return event.kind == "prompt" and event.text.count("\n") > 8
+
+
+def _is_restated(rule: Entry, stated: list[Entry]) -> bool:
+    """Whether the agent put the user's rule in a stated line, which then stands for it."""
+    said = set(words(rule.text))
+    return any(e.is_rule and overlap(said, set(words(e.text))) >= 0.5 for e in stated)
 
 
 def _is_echo(entry: Entry, echoes: Echoes) -> bool:
@@ -119,7 +124,7 @@ def finish(entry: Entry, session: str, scrub: Scrubber, touched: list[str]) -> E
 
 
 def _keep(said: dict[tuple[str, str], Entry], entry: Entry, session: str, scrub: Scrubber) -> None:
-    """A line stated again counts once; with another fix or reason, it replaces the first."""
+    """A line stated again counts once. In a later message, another fix replaces the first."""
     key = (entry.kind, "" if entry.kind == "summary" else gist(entry.text))
     earlier = said.get(key)
     if earlier and entry.kind != "summary":
@@ -129,6 +134,6 @@ def _keep(said: dict[tuple[str, str], Entry], entry: Entry, session: str, scrub:
         entry.detail = entry.detail or earlier.detail
         name = captured_id(storable(earlier, scrub.redact), session)
         said[entry.kind, name] = earlier
-        entry.links.append(("replaces", name))
+        entry.links += [("replaces", name)] * (entry.source != earlier.source)
         del said[key]
     said[key] = entry

@@ -13,7 +13,16 @@ _COMMIT = re.compile(r"^\[[^\s\]]+(?: \(root-commit\)| HEAD)? ([0-9a-f]{7,40})\]
 _TESTS = re.compile(
     r"(?<![a-z])(?:(?:py|vi|c|next|unit)?tests?|jest|rspec|tox|bats|check)(?![a-z])"
 )
-_LOOKS = re.compile(r"\s*(?:cat|grep|rg|ls|find|sed|head|tail|git|echo|gh)\b[^&;]*$")
+# Steps that run no test, whatever their arguments are called.
+_NO_TEST = re.compile(
+    r"\s*(?:(?:if|then|!) )*(?:test|\[\[?|cat|grep|rg|ls|find|sed|head|tail|git|echo|printf|gh|cd"
+    r"|mkdir|cp|mv|rm|touch|wc|diff|stat)(?: |$)"
+)
+_WRITES = re.compile(
+    r"\b(?:sed|perl) (?:-\w+ )*(?:-[a-zA-Z]*i|--in-place)|\bwrite_text\(|\bwriteFileSync\("
+    r"|(?:^|[;&] *)(?:patch|mv|cp|rm|git (?:apply|mv|rm)) "
+    r"|(?:(?<![\d&=<>-])>>?|\btee(?: -a)?) ?(?!/dev/|/tmp/)[\w./]*\.[A-Za-z]\w*(?<!\.log)(?:\s|$)"
+)
 _PASSED = re.compile(r"(?m)\b([1-9]\d*) (?:tests? )?pass(?:ed|ing)?\b|^ok\s+\S|^(?:OK|PASS)\b")
 _FAILED = re.compile(r"(?m)\b[1-9]\d* (?:tests? )?(?:fail|error)|^(?:--- )?FAIL|^panic:|^Traceback")
 _OFFER = re.compile(r"(?i)want me|would you like|anything else|shall i|should i|let me know")
@@ -25,16 +34,24 @@ _UNFINISHED = re.compile(
 _SCRATCH = re.compile(
     r"git init|mktemp|(?:cd|-C) [\"']?(?:/tmp/|/var/folders/|\$\w*(?:TMP|TEMP|TEST))"
 )
-_QUIET_COMMIT = re.compile(r"git commit -(?:q[a-z]*|-quiet)\b[^\"'\n]*[\"']([^\"'$\n]+)")
+_QUIET_COMMIT = re.compile(
+    r"git commit -(?:q[a-z]*|-quiet)\b(?:[^\n]*<<-?\W?\w+\W?\n\s*|[^\"'\n]*[\"'])([^\"'$\n]+)"
+)
+
+
+def _runs_tests(command: str) -> bool:
+    steps = re.split(r"&&|\|\|?|[;\n]", command[:5000])
+    return any(_TESTS.search(step) and not _NO_TEST.match(step) for step in steps)
 
 
 class Facts:
-    def __init__(self, scrub: Scrubber, echoes: prose.Echoes) -> None:
+    def __init__(self, scrub: Scrubber, echoes: prose.Echoes, *, may_quote: bool) -> None:
         self._scrub, self._echoes = scrub, echoes
         self.calls = 0
         self._edited: dict[str, None] = {}
         self._commits: dict[str, str] = {}  # by subject, so that an amended commit counts once
-        self._summary = Summary(self._sentences)
+        self._summary = Summary(self._sentences, may_quote=may_quote)
+        self._shell_wrote = False  # a command may have changed files that no edit shows
         self._proof: dict[str, str] = {}  # what held since the last edit
         self._failing = False  # the last test run did, whatever was edited since
         self._last: Event | None = None
@@ -50,15 +67,15 @@ class Facts:
     def _see_call(self, event: Event) -> None:
         if event.denied:
             return
+        if event.kind == "command" and not event.failed and _WRITES.search(event.target[:5000]):
+            self._shell_wrote = True
+            if not re.match(r"\s*(?:rm|cp|mv) ", event.target):  # which mostly tidy up
+                self._proof = {}
         if event.kind == "edit" and not event.failed:
             if len(self._edited) < 5000:
                 self._edited[event.target] = None
             self._proof = {}
-        elif (
-            event.kind == "command"
-            and not _LOOKS.match(event.target)
-            and _TESTS.search(event.target)
-        ):
+        elif event.kind == "command" and _runs_tests(event.target):
             tail = event.text[-3000:]
             if event.failed or _FAILED.search(tail):
                 self._proof, self._failing = {}, True
@@ -99,16 +116,16 @@ class Facts:
         if closing and closing[-1].endswith(("?", "？")) and not _OFFER.search(closing[-1]):
             return "needs-input", shorten(f"the agent asked: {closing[-1]}", 200)
         if self._failing:
-            return "unknown", "the last test run failed"
+            return "unknown", "a test run failed, and none was seen to pass after it"
         if unfinished := next(filter(_UNFINISHED.search, closing), ""):
             return "unknown", shorten(unfinished, 200)
         if "uncommitted" in self._proof:
             return "unknown", "the last commit failed"
-        if self._proof and (self._edited or self._commits):
+        if self._proof and (self._edited or self._commits or self._shell_wrote):
             return "done", "; ".join(self._proof.values())
-        if self._edited:
-            return "unknown", "no passing test or commit followed the last edit"
-        return "unknown", "no file was edited"
+        if self._edited or self._shell_wrote:
+            return "unknown", "no passing test or commit was seen after the last edit"
+        return "unknown", "no edit was seen"
 
     def _sentences(self, text: str) -> list[str]:
         return [s for s in prose.sentences(self._scrub(text)) if not self._echoes.resembles(s)]
@@ -116,9 +133,9 @@ class Facts:
     def entries(self) -> list[Entry]:
         files = self.files()
         made = {one_line(self._scrub(subject)): sha for subject, sha in self._commits.items()}
-        changed = f"changed {count(len(files), 'file')}" if files else "edited no project file"
-        summary = self._summary.text(list(made))
-        summary = summary or f"The agent made {count(self.calls, 'tool call')} and {changed}."
+        changed = f" and changed {count(len(files), 'file')}" if files else ""
+        summary = self._summary.text(list(made), files)
+        summary = summary or f"The agent made {count(self.calls, 'tool call')}{changed}."
         found = [
             Entry(
                 kind="summary",

@@ -11,7 +11,9 @@ BULLET = re.compile(r"\s*(?:[-*+•] +|\d+[.)] +)?")
 _FENCE = re.compile(r"\s*(?:[-*+] +)?(```+|~~~+)(?!.*`)")
 _FRAME = re.compile(r"<(passdown[\w-]*|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
 _CITED_ID = re.compile(rf"<!--\s*{grammar.ID}|{grammar.ID}(?:,| \w+) \d{{4}}-\d\d-\d\d")
-_SENTENCE = re.compile(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|vs\.|.)+?(?:[.!?][*\"')]*(?=\s|$)|[。！？]|$)")
+_SENTENCE = re.compile(
+    r"(?:`[^`\n]*`|e\.g\.|i\.e\.|vs\.|etc\.\)|.)+?(?:[.!?][*\"')]*(?=\s|$)|[。！？]|$)"
+)
 _ECHO_CHARACTERS = 2_000_000
 
 
@@ -23,6 +25,18 @@ def own_lines(text: str) -> Iterator[str]:
             fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
         quoted = mark or fence or line.lstrip().startswith(">") or _CITED_ID.search(line)
         yield "" if quoted else line
+
+
+def lines_within(text: str, start: int, end: int) -> Iterator[tuple[str, bool]]:
+    """The lines of a part of a message, and whether each is code. A longer block gives no text."""
+    done = 0
+    for block in re.finditer(r"(?ms)^[ \t]*(```+|~~~+)[^`\n]*\n(.*?)(?:^[ \t]*\1|\Z)|\Z", text):
+        part = text[max(done, start) : min(block.start(), end)]
+        yield from ((line.strip(), False) for line in own_lines(part) if line.strip())
+        if block[0] and start <= block.start() < end:
+            code = block[2].strip()
+            yield (code if len(code) < 160 and not {"\n", "`"} & set(code) else ""), True
+        done = block.end()
 
 
 def sentences(text: str) -> list[str]:

@@ -11,9 +11,11 @@ from passdown.logs import reader
 # A cheap test on the raw message, so that most are never redacted or parsed.
 MAY_STATE = re.compile(
     r"(?im)^[^\w\n]{0,12}(?:\d+\W+)?_*(?:session log|decision|gotcha|open q|next|outcome|res|ret"
-    r"|key c|process n)"
+    r"|key c|process n|rule\W|summary\W*:)"
 )
 _HEADING = re.compile(r"(?i)[#*\s]*session log\b[\W\d]*$")
+# Only a message has these labels. In a log, a rule is a tagged decision and a summary a section.
+_OWN_LABEL = re.compile(r"(?i)[*_]{0,2}(rule|summary)[*_]{0,2} ?[:：][*_]{0,2} +(?=\S+ +\S)")
 _PLACEHOLDER = re.compile(r"(?i)<[\w ,'-]+>|\W*|\W*(?:none|n/a|nothing|tbd)\W*")
 _NARRATION = re.compile(r"(?i)(?:let me|let's|i'll|i will|i'm going to)\b|.*:$")
 
@@ -27,6 +29,8 @@ def read(message: str) -> tuple[list[Entry], tuple[str, str] | None]:
         if grammar.labelled(line) == "outcome":
             outcome = _outcome(line) or outcome
             lines[number] = ""
+        elif own := _OWN_LABEL.match(line):
+            entries += [_rule_or_summary(own[1].lower(), line[own.end() :])] * (number < cut)
         elif number < cut and _is_whole(entry := grammar.parse(line)):
             entries.append(entry)
     if cut < len(lines):
@@ -42,12 +46,19 @@ def _labelled(lines: list[str]) -> Iterator[tuple[int, str]]:
         line = BULLET.sub("", line, count=1).strip()
         if re.fullmatch(r"`[^`]+`|\*\*[^*]+\*\*", line):
             line = line.strip("`*")
-        if grammar.labelled(line):
+        if grammar.labelled(line) or _OWN_LABEL.match(line):
             for more in lines[number + 1 : number + 3]:
                 if not re.match(r"(?i)\W*(?:symptom|fix|rationale|evidence|answer)\W*:", more):
                     break
                 line += "\n" + more.strip().removeprefix("-- ")
             yield number, line
+
+
+def _rule_or_summary(label: str, text: str) -> Entry:
+    if label == "summary":
+        return Entry(kind="summary", text=text)
+    entry = grammar.parse(text, "decision")
+    return entry.replace(kind="decision", tags=["rule", *entry.tags])
 
 
 def _is_whole(entry: Entry) -> bool:

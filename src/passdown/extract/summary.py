@@ -1,15 +1,18 @@
-"""A model-free summary, from the client's title and recap and the agent's own reports."""
+"""A model-free summary: what a session set out to do, and where it ended."""
 
 import re
 from collections.abc import Callable
+from pathlib import PurePath
 
 from passdown.agents.session import Event
 from passdown.base.text import one_line, shorten
+from passdown.extract.wording import finished
 
 _CHATTER = re.compile(
-    r"(?i)(?:let me|let's|now (?:let|i)|i['’](?:ll|m)|i will|i see|you|good (?:catch|point"
+    r"(?i)(?:let me|let's|now\b|next\b|first\b"
+    r"|i['’](?:ll|m)|i will|i see|you|good (?:catch|point"
     r"|question)|try\b"
-    r"|no response|sorry|here(?:'s| is| are)|would you|want me|say the word|if you|yes\b|no[,.])"
+    r"|no response|sorry|here(?:'s| is| are)|would you|want me|say the word|if you|(?:mostly )?yes\b|no[,.])"
 )
 _FILLER = re.compile(r"(?i)^(?:(?:perfect|great|excellent|done|ok|okay)(?:[!.,]| [—–-]) *|\W+ )+")
 _LEANS_BACK = re.compile(r"(?i)(?:it|they|this|that|these|those|both|also)\b")
@@ -18,20 +21,30 @@ _WORK = re.compile(
     r"|bump|migrat|resolv|revert)ed|wrote|built|the (?:issue|problem|cause) was)\b|已|新增"
 )
 _UNCOMMITTED = re.compile(r"(?i)(?:n't|not|un) ?committed|\bstaged\b|next: commit")
-_REPORTS = 30
+_LOOKS_AROUND = re.compile(r"(?i)let me (?:first |also )?(?:check|look|see|take|explore)\b")
+_LATEST = 2  # turns; what earlier ones reported has often been undone
+_LONGEST = 600
 
 
 class Summary:
-    def __init__(self, sentences: Callable[[str], list[str]]) -> None:
-        self._sentences = sentences
+    def __init__(self, sentences: Callable[[str], list[str]], *, may_quote: bool) -> None:
+        self._sentences, self._may_quote = sentences, may_quote
+        self._requests: list[Event] = []  # the first few prompts and plans
         self.source = ""  # the record that the text quotes
         self._title = ""
+        self._openings: list[Event] = []  # the first few replies
         self._recap: Event | None = None
         self._reply: Event | None = None
         self._reports: list[tuple[Event, int]] = []  # each turn's closing reply, and its edits
         self._edits = 0
 
     def see(self, event: Event) -> None:
+        if (
+            event.kind in ("prompt", "plan")
+            and len(self._requests) < 4
+            and len(event.text) < 50_000
+        ):
+            self._requests.append(event)
         if event.kind == "title":
             self._title = event.text
         elif event.kind == "recap":
@@ -40,29 +53,62 @@ class Summary:
             self._edits, self._recap, self._reply = self._edits + 1, None, None
         elif event.kind == "reply" and not event.subagent:
             self._reply = event
+            self._openings += [event] * (len(self._openings) < 3 and len(event.text) < 50_000)
         elif event.kind == "prompt":
             self._close_turn()
 
     def _close_turn(self) -> None:
         if self._reply and len(self._reply.text) < 50_000:
-            self._reports = [*self._reports[-_REPORTS:], (self._reply, self._edits)]
+            self._reports = [*self._reports[1 - _LATEST :], (self._reply, self._edits)]
         self._reply, self._edits = None, 0
 
-    def text(self, commits: list[str]) -> str:
+    def text(self, commits: list[str], files: list[str]) -> str:
         """Nothing, if the session said nothing that can stand as its summary."""
         self._close_turn()
         title = " ".join(self._sentences(self._title)).rstrip(".")
-        if self._recap and (body := self._sentences(self._recap.text)[:2]):
+        title = title if " " in title or not title.isascii() else re.sub("[-_]", " ", title)
+        goal = [finished(title) if title else "", self._request()]
+        goal += [self._intent()] * (len(" ".join(goal)) < 130 and len(self._openings) > 2)
+        if self._recap and (report := self._sentences(self._recap.text)[:2]):
             self.source = self._recap.id
         else:
-            body = self._report(titled=bool(title or commits))
-        body = [sentence for sentence in body if not (commits and _UNCOMMITTED.search(sentence))]
-        if not title and commits and len(" ".join(body)) < 60:
-            title = "Committed: " + "; ".join(commits[-3:]).rstrip(".")
-        return shorten(one_line(" ".join([f"{title}." if title else "", *body])), 500)
+            report = self._report(titled=bool(commits))
+        report = [
+            sentence for sentence in report if not (commits and _UNCOMMITTED.search(sentence))
+        ]
+        subjects = [shorten(subject, 80).rstrip(".") for subject in commits[:1] + commits[1:][-2:]]
+        said = [*goal, f"Committed: {'; '.join(subjects)}." if subjects else ""]
+        names = ", ".join(f"`{PurePath(name).name}`" for name in files[:3])
+        said += [f"Changed {names}{' and more' * bool(files[3:])}."] * bool(files and not commits)
+        for sentence in report:
+            if sentence not in goal[-1] and len(" ".join([*said, sentence])) <= _LONGEST:
+                said.append(sentence)
+        return one_line(" ".join(said))
+
+    def _request(self) -> str:
+        """The opening of the first prompt that says what is wanted, or a plan's title."""
+        for event in self._requests:
+            if event.kind == "plan" and (
+                heading := re.search(r"(?m)^# +(?:Plan: *)?(.+)", event.text)
+            ):
+                if title := " ".join(self._sentences(heading[1])):
+                    return finished(f"Plan: {shorten(title, 120)}")
+            elif event.kind == "prompt" and self._may_quote:
+                said = self._sentences(event.text)[:6]
+                if len(asked := " ".join(said)) > 25:
+                    self.source = event.id
+                    return f"Asked: “{shorten(asked, 200)}”"
+        return ""
+
+    def _intent(self) -> str:
+        """The fullest of the agent's first few sentences, which tend to restate the task."""
+        said = (s for reply in self._openings for s in self._sentences(reply.text)[:2])
+        whole = [_FILLER.sub("", s) for s in said if 40 < len(s) < 220 and s.endswith((".", "。"))]
+        whole = [s for s in whole if not (self._requests and _LOOKS_AROUND.match(s))]
+        return f"The agent began: “{max(whole, key=len)}”" if whole else ""
 
     def _report(self, *, titled: bool) -> list[str]:
-        """The opening of the report on the most work; a late and a full one for choice."""
+        """The opening of one of the last reports: the one on the most work, or the later."""
         best, best_score = [], 0.0
         for number, (reply, edits) in enumerate(self._reports):
             kept: list[str] = []
@@ -77,7 +123,7 @@ class Summary:
             text = " ".join(kept)
             worked = bool(_WORK.search(text))
             score = min(len(text), 150) / 150 + 2 * worked + min(edits, 5) / 3
-            score += number / len(self._reports) / 2
+            score += number
             if text and (worked or edits or not titled) and score > best_score:
                 best, best_score, self.source = kept, score, reply.id
         return best

@@ -1,20 +1,22 @@
-"""Changing `guards.toml`, with the user's comments and layout kept."""
+"""Changing guard files, with the user's comments and layout kept."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Comment, Table, Whitespace
 
-from passdown.base import config, files, templates
+from passdown.base import config, files, templates, textfile
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project
 from passdown.base.redact import Redactor
 from passdown.base.textfile import TextFile
 from passdown.guards import guard_file
 from passdown.guards.guard_file import Guard
+from passdown.logs import backup
 
 
 def preset() -> list[Guard]:
@@ -36,47 +38,60 @@ def storable(project: Project, guard: Guard) -> Guard:
 
 
 def add(project: Project, guard: Guard) -> Guard:
-    """Put a guard last. One that is there already stays where it is."""
+    """Put a guard last, in a file of its own. One that is there already stays where it is."""
     guard = storable(project, guard)
     config.log_dir(project)  # refuses a folder that holds somebody's source code
-    with _opened(project) as tables:
-        same = [table for table in tables if _id(table) == guard.id]
-        if not same:
-            table = _table(guard)
-            table.trivia.indent = "\n" if tables else ""
-            tables.append(table)
-        elif guard.source:
-            same[0].update({"from": guard.source, "fix": guard.fix})
+    if os.path.islink(folder := guard_file.folder(project)):
+        raise PassdownError(f"{folder} is a link, and is not read. Make it a plain folder.")
+    name = f"{datetime.now(UTC):%Y-%m-%d.%H%M%S.%f}-{guard.id}.toml"
+    with files.lock(project.state("guards.lock")):
+        for path in holding(project, guard.id) or [os.path.join(folder, name)]:
+            with _opened(project, path) as tables:
+                if not (same := [table for table in tables if _id(table) == guard.id]):
+                    tables.append(_table(guard))
+                elif guard.source:
+                    same[0].update({"from": guard.source, "fix": guard.fix})
     return guard
+
+
+def holding(project: Project, guard_id: str) -> list[str]:
+    """The files that hold a guard."""
+    places = guard_file.locations(project)
+    return [p for p in places if any(g.id == guard_id for g in guard_file.load_one(p).guards)]
 
 
 def remove(project: Project, name: str) -> Guard:
     """Take out the guard with this pattern, or whose id begins so."""
-    with _opened(project) as tables:
-        guards = guard_file.load(project).guards
-        found = {g.id: g for g in guards if name in (*g.command, *g.path)}
-        found = found or {g.id: g for g in guards if name and g.id.startswith(name.lower())}
-        if not found:
-            raise PassdownError(f"No guard is named {name!r}. `passdown guard list` shows the ids.")
-        if len(found) > 1:
-            raise PassdownError(f"{name!r} could be {', '.join(found)}. Give one whole id.")
-        for table in tables:
-            if _id(table) in found:
-                _blank(table)
-    return found.popitem()[1]
+    loaded = guard_file.load(project)
+    found = {g.id: g for g in loaded.guards if name in (*g.command, *g.path)}
+    found = found or {g.id: g for g in loaded.guards if name and g.id.startswith(name.lower())}
+    if not found:
+        advice = loaded.problem or "`passdown guard list` shows the ids."
+        raise PassdownError(f"No guard is named {name!r}. {advice}")
+    if len(found) > 1:
+        raise PassdownError(f"{name!r} could be {', '.join(found)}. Give one whole id.")
+    guard = found.popitem()[1]
+    with files.lock(project.state("guards.lock")):
+        for path in holding(project, guard.id):
+            with _opened(project, path) as tables:
+                for table in (table for table in tables if _id(table) == guard.id):
+                    _blank(table)
+    return guard
 
 
-def forget(project: Project, entry_id: str) -> bool:
+def forget(project: Project, entry_id: str) -> None:
     """Take an entry's quoted text out of the guards that were made from it. They stay in force."""
-    path = guard_file.location(project)
-    if os.path.islink(path) or not os.path.isfile(path) or entry_id not in TextFile(path).text:
-        return False
-    with _opened(project) as tables:
-        quoting = [table for table in tables if table.get("from") == entry_id]
-        for table in quoting:
-            table.pop("fix", None)
-            table.pop("from")
-    return bool(quoting)
+    with files.lock(project.state("guards.lock")):
+        for path in guard_file.locations(project):
+            if (
+                os.path.isfile(path)
+                and not os.path.islink(path)
+                and entry_id in TextFile(path).text
+            ):
+                with _opened(project, path) as tables:
+                    for table in (table for table in tables if table.get("from") == entry_id):
+                        table.pop("fix", None)
+                        table.pop("from")
 
 
 def _id(table: Table) -> str:
@@ -112,19 +127,22 @@ def _blank(table: Table) -> None:
 
 
 @contextmanager
-def _opened(project: Project) -> Iterator[AoT]:
-    with files.lock(project.state("guards.lock")):
-        file = TextFile(path := guard_file.checked_location(project))
-        try:
-            document = tomlkit.parse(file.text.replace("\r\n", "\n"))
-        except (TOMLKitError, RecursionError) as error:
-            raise PassdownError(f"{path} is not valid TOML: {error}. Correct that line.") from None
-        if "guard" not in document:
-            document["guard"] = tomlkit.aot()
-        if not isinstance(tables := document["guard"], AoT):
-            raise PassdownError(f"{path} cannot be edited. Begin each guard with [[guard]].")
-        yield tables
-        lines = tomlkit.dumps(document).splitlines(keepends=True)
-        text = "".join(line for line in lines if not line.endswith(f"]]{_GONE}"))
+def _opened(project: Project, path: str) -> Iterator[AoT]:
+    file = TextFile(guard_file.checked(path))
+    try:
+        document = tomlkit.parse(file.text.replace("\r\n", "\n"))
+    except (TOMLKitError, RecursionError) as error:
+        raise PassdownError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+    if "guard" not in document:
+        document["guard"] = tomlkit.aot()
+    if not isinstance(tables := document["guard"], AoT):
+        raise PassdownError(f"{path} cannot be edited. Begin each guard with [[guard]].")
+    yield tables
+    lines = tomlkit.dumps(document).splitlines(keepends=True)
+    text = "".join(line for line in lines if not line.endswith(f"]]{_GONE}"))
+    if text.strip():
         file.save(text.replace("\n", file.newline))
-        guard_file.load(project)  # replaces the cached copy, which still holds what was taken out
+    else:
+        files.remove(path)
+    backup.keep(project, path)
+    textfile.forget_parsed(path)  # which still holds what was taken out

@@ -1,11 +1,11 @@
-"""A guard, and reading `guards.toml`."""
+"""A guard, and reading the guard files: `guards.toml`, and those in `guards/`."""
 
 from __future__ import annotations
 
 import os
 import zlib
 
-from passdown.base import config
+from passdown.base import config, files
 from passdown.base.errors import PassdownError, describe
 from passdown.base.project import Project
 from passdown.base.struct import Struct
@@ -45,12 +45,19 @@ class GuardFile(Struct):
     problem: str = ""  # with its remedy
 
 
-def location(project: Project) -> str:
-    return os.path.join(config.memory_dir(project), "guards.toml")
+def folder(project: Project) -> str:
+    """New guards get a file each, so that git never has to merge or overwrite one."""
+    return os.path.join(config.memory_dir(project), "guards")
 
 
-def checked_location(project: Project) -> str:
-    path = location(project)
+def locations(project: Project) -> list[str]:
+    """Every place of a guard file, in order. The first need not exist."""
+    names = [] if os.path.islink(own := folder(project)) else files.names(own)
+    others = (name for name in names if name.lower().endswith(".toml") and name[0] != ".")
+    return [f"{own}.toml", *(os.path.join(own, name) for name in others)]
+
+
+def checked(path: str) -> str:
     if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
         raise PassdownError(f"{path} is a link or a folder, and is not read. Make it a plain file.")
     return path
@@ -59,10 +66,21 @@ def checked_location(project: Project) -> str:
 def load(project: Project) -> GuardFile:
     """The guards that can be used, in order. A fault in one leaves the others in force."""
     try:
-        path = checked_location(project)
-        return parse(config.load_toml(path), path)
-    except (PassdownError, OSError) as error:
+        each = [load_one(path) for path in locations(project)]
+    except PassdownError as error:
         return GuardFile(problem=f"No guard is in force. {describe(error)}")
+    guards: dict[str, Guard] = {}
+    for guard in (guard for file in each for guard in file.guards):
+        guards.setdefault(guard.id, guard)
+    problems = [file.problem for file in each if file.problem]
+    return GuardFile(guards=list(guards.values()), problem="".join(problems[:1]))
+
+
+def load_one(path: str) -> GuardFile:
+    try:
+        return parse(config.load_toml(checked(path)), path)
+    except (PassdownError, OSError) as error:
+        return GuardFile(problem=f"No guard of one file is in force. {describe(error)}")
 
 
 def problem(project: Project) -> str:

@@ -3,7 +3,7 @@
 import os
 
 from passdown.base import files, journal
-from passdown.guards import guard_file
+from passdown.guards import guard_file, keeping
 from passdown.hooks.call import Call, Response
 
 
@@ -24,14 +24,15 @@ def check(call: Call, response: Response) -> None:
     project, paths = call.project, call.paths() if call.is_edit() else []
     if not (paths or call.command()):
         return
+    keeping.look_after(project)
     loaded = guard_file.load(project)
     if loaded.problem:
         response.messages.append(loaded.problem)
     if not loaded.guards:
         return
     if loaded.problem:  # no guard stands in the way of the repair
-        own = os.path.realpath(guard_file.location(project))
-        paths = [path for path in paths if os.path.realpath(path) != own]
+        own = set(map(os.path.realpath, guard_file.locations(project)))
+        paths = [path for path in paths if os.path.realpath(path) not in own]
     from passdown.guards.judge import Attempt, first_stop
 
     asked = files.load_state(project.session_file(call.session, "asked"))

@@ -5,11 +5,13 @@ import os
 import sqlite3
 import time
 from collections import Counter
+from contextlib import suppress
 
 from passdown.base import config, folders
 from passdown.base.entry import Entry, fingerprint
 from passdown.base.project import Project
 from passdown.index import rows, sources, status, store, terms, worktree
+from passdown.logs import backup
 
 _COLUMNS = (
     "log",
@@ -65,6 +67,9 @@ def update(
     known = {row["file"]: row for row in db.execute("SELECT number, file, signature FROM logs")}
     for file in known.keys() - found.keys():
         _remove(db, known[file]["number"], tally)
+    if known.keys() - found.keys() or not known:
+        with suppress(OSError):
+            backup.note_loss(project)
     changed = [
         file for file in found if file not in known or known[file]["signature"] != found[file]
     ]
@@ -100,10 +105,13 @@ def _add(
     from passdown.logs import reader  # slow to load, and a moved branch reads no log
 
     log = reader.read(file)
+    if log.entries or not log.problem:
+        backup.keep(project, file)
     meta = (log.meta.get(key, "") for key in ("session", "outcome", "evidence"))
     sql = "INSERT INTO logs VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     number = db.execute(sql, (file, signature, log.problem, *meta)).lastrowid
-    personal = folders.inside(file, config.personal_dir())
+    own = (config.personal_dir(), config.unshared_dir(project))
+    personal = any(folders.inside(file, folder) for folder in own)
     path = folders.tilde(file) if personal else project.relative(file)
     for entry in log.entries:
         head, body = map(" ".join, terms.columns(entry))

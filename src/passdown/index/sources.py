@@ -12,7 +12,7 @@ _SENTINELS = 30
 def scan(project: Project) -> dict[str, str]:
     """Each file, with a signature that changes when it does."""
     memory = config.memory_dir(project)
-    found = walk(memory) | walk(config.personal_dir())
+    found = walk(memory) | walk(config.personal_dir()) | walk(config.unshared_dir(project))
     own = os.path.join(project.checkout, os.path.relpath(memory, project.root))
     if own != memory and folders.inside(os.path.realpath(own), project.checkout):
         for path, info in walk(own).items():
@@ -28,7 +28,12 @@ def sentinels(project: Project, found: dict[str, str]) -> dict[str, str]:
     """The few folders and files where a change is likely to show, with their signatures."""
     memory = config.memory_dir(project)
     latest = sorted(found, key=files.modified)[-_SENTINELS:]
-    places = {memory, os.path.join(memory, "log"), config.personal_dir()}
+    places = {
+        memory,
+        os.path.join(memory, "log"),
+        config.personal_dir(),
+        config.unshared_dir(project),
+    }
     places.update(map(os.path.dirname, latest))
     return {place: files.signature(place) for place in places} | {p: found[p] for p in latest}
 

@@ -12,15 +12,16 @@ from importlib.metadata import version
 from pathlib import Path
 
 from passdown.agents import AGENTS
-from passdown.base import config, git, journal
+from passdown.base import config, folders, git, journal
 from passdown.base.errors import PassdownError, describe
 from passdown.base.project import Project, switched_off
 from passdown.base.text import count
 from passdown.guards import guard_file as guards
-from passdown.index import sync
+from passdown.index import excerpts, sync
 from passdown.install import environment, setup
 from passdown.install.finding import Finding
 from passdown.install.settings import SettingsFile, hook_command
+from passdown.records import places
 
 _INIT = "Run `passdown init`."
 _RECENT_DAYS = 7
@@ -139,6 +140,15 @@ def _index(project: Project) -> Iterator[Finding]:
         )
 
 
+def _records(project: Project) -> Iterator[Finding]:
+    if not config.load(project).records:
+        yield Finding("records", "ok", "off")
+        return
+    sessions, problems = excerpts.read(project, lambda said: (said.sessions(), said.problems()))
+    yield Finding("records", "ok", f"{len(sessions):,} in {folders.tilde(places.folder(project))}")
+    yield from (Finding("records", "warning", problem) for problem in problems)
+
+
 def _errors(project: Project) -> Iterator[Finding]:
     recent = [e for e in journal.errors(project) if e["time"] > time.time() - _RECENT_DAYS * 86400]
     for message, moment in list({error["message"]: error["time"] for error in recent}.items())[
@@ -156,6 +166,7 @@ CHECKS: list[Callable[[Project], Iterator[Finding]]] = [
     _hooks,
     environment.writer,
     _index,
+    _records,
     _guards,
     environment.transcripts,
     environment.shell,

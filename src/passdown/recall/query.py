@@ -13,6 +13,15 @@ from passdown.index.words import ranked_by
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Protocol
+
+    class Vocabulary(Protocol):
+        """What `index.words` tells of how common terms are."""
+
+        def totals(self) -> tuple[int, int, int]: ...
+        def counts(self, terms: list[str]) -> dict[str, int]: ...
+        def beginning(self, start: str) -> dict[str, int]: ...
+
 
 MAX_CHARACTERS = 8000  # of a longer query, the start and the end are read
 _MAX_TERMS = 32
@@ -31,9 +40,10 @@ def bounded(text: str) -> str:
 
 
 class Query:
-    def __init__(self, index: Index, text: str) -> None:
+    def __init__(self, index: Index, text: str, vocabulary: Vocabulary | None = None) -> None:
         self.index, self.text = index, bounded(text)
-        self.size, head, body = index.words.totals()
+        self._vocabulary = vocabulary or index.words
+        self.size, head, body = self._vocabulary.totals()
         self.usual_head, self.usual_body = (max(1, n / (self.size or 1)) for n in (head, body))
         self.rarest = log((self.size + _PRIOR_ENTRIES) / 1.5)
         self.counts: dict[str, int] = {}
@@ -46,7 +56,7 @@ class Query:
         self._add_related()
 
     def look_up(self, wanted: Iterable[str]) -> None:
-        self.counts |= self.index.words.counts([t for t in wanted if t not in self.counts])
+        self.counts |= self._vocabulary.counts([t for t in wanted if t not in self.counts])
 
     def rarity(self, term: str) -> float:
         entries = max(1, self.counts[term]) + _PRIOR_EVERYDAY * (term in EVERYDAY)
@@ -67,7 +77,7 @@ class Query:
         related: dict[str, str] = {}
         for term in self.asked:
             if len(term) > 3 and term.isalpha():
-                longer = self.index.words.beginning(term[:_PREFIX])
+                longer = self._vocabulary.beginning(term[:_PREFIX])
                 self.counts |= longer
                 related |= dict.fromkeys([*longer, *(term[:n] for n in range(4, len(term)))], term)
         words = terms.words(self.text[:400].casefold())

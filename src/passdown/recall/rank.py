@@ -19,6 +19,7 @@ _PRESENCE = 0.3  # what a term earns by being there at all
 _NARRATIVE = ("context", "process", "summary")
 _FROM_NEIGHBOUR, _FROM_LOG = 0.6, 0.4
 _COMPARED = 20
+_LISTING = 0.3  # a list of files or commits has many rare words, and explains nothing
 
 
 class Hit:
@@ -38,6 +39,7 @@ class Hit:
         self.score = sum(self.earned.values())
         self.trust: float = 1 - 0.2 * (not entry.confirmed) - 0.3 * entry.stale
         self.trust -= 0.1 * entry.unmerged + 0.2 * (entry.status != "current")
+        self.trust *= _LISTING if entry.is_listing else 1
 
 
 def scored(query: Query, numbers: Iterable[int]) -> list[Hit]:

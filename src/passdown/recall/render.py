@@ -22,10 +22,10 @@ def inert(text: str, *, in_file: bool = False) -> str:
 def flags(entry: Entry) -> list[str]:
     marks = {
         entry.status: entry.status != "current",
-        "unconfirmed": not entry.confirmed,
+        "unconfirmed": not entry.confirmed and entry.kind != "excerpt",
         "stale": entry.stale,
         f"unmerged branch {entry.branch}": entry.unmerged,
-        "global": entry.personal,
+        "private" if entry.session else "global": entry.personal,
     }
     return [name for name, applies in marks.items() if applies]
 
@@ -36,8 +36,9 @@ def detail_label(entry: Entry) -> str:
 
 def line(entry: Entry, *, in_file: bool = False) -> str:
     about = ", ".join([entry.id, entry.date, *flags(entry)])
-    label = _LABELS.get(entry.kind, entry.kind.capitalize())
-    tags = "".join(f"[{tag}] " for tag in entry.tags)
+    label = "Rule" if entry.is_rule else _LABELS.get(entry.kind, entry.kind.capitalize())
+    label += entry.speaker and f" ({entry.speaker})"
+    tags = "".join(f"[{tag}] " for tag in entry.tags if not (entry.is_rule and tag == "rule"))
     detail = entry.detail and f" -- {detail_label(entry)}: {entry.detail}"
     return inert(f"- [{about}] {label}: {tags}{entry.text}{detail}", in_file=in_file)
 

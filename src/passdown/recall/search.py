@@ -54,18 +54,18 @@ def search(
 def _holding(query: Query, phrase: str, chosen: Filter, size: int, *, scan: bool) -> list[int]:
     """Entries that hold the phrase. Only a scan finds punctuation, stop words or half a word."""
     if scan:
-        return query.index.words.scan(phrase, chosen, size, lambda text: _stands_in(phrase, text))
+        return query.index.words.scan(phrase, chosen, size, lambda text: stands_in(phrase, text))
     whole = [term for term, weight in query.asked.items() if weight > terms.PART]
     known = all(map(query.counts.get, whole))
     return query.index.words.with_phrase(phrase, whole, chosen, size) if known else []
 
 
 def _literal(entry: Entry, phrase: str, exact: bool) -> int:
-    text = f"{entry.text} {entry.detail}"
-    return _stands_in(phrase.casefold(), text.casefold()) + (exact and _stands_in(phrase, text))
+    text = "" if entry.is_listing else f"{entry.text} {entry.detail}"
+    return stands_in(phrase.casefold(), text.casefold()) + (exact and stands_in(phrase, text))
 
 
-def _stands_in(phrase: str, text: str) -> bool:
+def stands_in(phrase: str, text: str) -> bool:
     """Whether the text holds the phrase, and not as part of a longer word."""
     at = text.find(phrase)
     while at >= 0:

@@ -137,3 +137,20 @@ class Vectors:
         for at in np.argsort(-scores, kind="stable")[:_ALIGNED]:
             scores[at] += max(0, self.model.align(query, rows[best[at]][1]))
         return {rows[at][0]: 1 + float(score) for at, score in zip(best, scores, strict=True)}
+
+    def nearest(self, query: str, texts: list[str]) -> list[int]:
+        """The places of excerpts' texts, the nearest to the query first."""
+        keys = list(map(stable_hash, texts))
+        path = self._path.replace(".sqlite", "-excerpts.sqlite")
+        wanted = dict(zip(keys, texts, strict=True))
+        stored = vector_store.load(
+            path, wanted, set(keys), lambda text: self.model.embed(text).tobytes()
+        )
+        vectors = np.frombuffer(b"".join(stored[key] for key in keys), np.float32)
+        scores = vectors.reshape(len(keys), -1) @ self.model.embed(query) if keys else vectors
+        return [int(at) for at in np.argsort(-scores, kind="stable")[:2000]]
+
+    def likeness(self, query: str, text: str) -> tuple[float, float]:
+        """The cosine of the two, and how well their tokens align."""
+        asked, said = (_unit(self.model.tokens(each).mean(axis=0)) for each in (query, text))
+        return float(asked @ said), self.model.align(query, text)

@@ -7,22 +7,28 @@ entry in its log for another run to find.
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from passdown.base import blocks, config, files, folders
 from passdown.base.entry import Entry, fingerprint
+from passdown.base.errors import PassdownError
 from passdown.base.project import Project, all_known, find
 from passdown.base.redact import Redactor
 from passdown.base.text import gist
 from passdown.base.textfile import TextFile
+from passdown.capture import walls
 from passdown.capture.ledger import open_ledger
 from passdown.guards import edit as guards
 from passdown.index import sources, sync
 from passdown.index.rows import Filter
+from passdown.logs import backup, reader
 from passdown.logs.document import Document
 from passdown.recall import overlay, publish
+from passdown.records import format as record_file
+from passdown.records import places
+from passdown.records.quotes import Quotes
 from passdown.upkeep import future
 
 
@@ -44,13 +50,78 @@ def _quotes(text: str, parts: list[str]) -> bool:
     return any(len(part) > 11 and part in gist(text) for part in parts)
 
 
+def session_named(project: Project, prefix: str) -> str:
+    """The one session, of those with a log or a record, whose id begins so."""
+    known = {*sync.read(project, lambda index: index.logs.outcomes())}
+    known |= {record_file.read(path).meta.get("session", "") for path in _records(project, prefix)}
+    with open_ledger(project) as ledger:
+        known |= {each.id for each in ledger.sessions() if not ledger.is_erased(each.id)}
+    found = (
+        [prefix] if prefix in known else sorted(name for name in known if name.startswith(prefix))
+    )
+    if not (prefix and found):
+        raise PassdownError(
+            f"No session has the id {prefix!r}. `passdown show ID` names an entry's."
+        )
+    if len(found) > 1:
+        raise PassdownError(f"{prefix!r} could be {', '.join(found[:3])}. Give more of the id.")
+    return found[0]
+
+
+def _records(project: Project, prefix: str = "") -> list[str]:
+    folder = places.folder(project)
+    files.sweep(folder)
+    return [
+        os.path.join(folder, name) for name in places.scan(project) if name.startswith(prefix[:8])
+    ]
+
+
+def forget_session(project: Project, session: str) -> None:
+    own = Filter(session=session, everything=True)
+    going = [
+        e
+        for e in sync.read(project, lambda index: index.entries.select(own))
+        if e.session == session
+    ]
+    with open_ledger(project) as ledger:
+        ledger.erase(session)
+        walls.forget(project, [entry for entry in going if entry.origin == "wall"], session)
+        files.remove(places.of_session(project, session))
+
+    def remove_logs() -> None:
+        for path in _paths(project):
+            if session in TextFile(path).text and reader.read(path).meta.get("session") == session:
+                files.remove(path)
+
+    _erase(project, going, remove_logs)
+
+
 def forget(project: Project, going: list[Entry]) -> None:
-    everywhere = any(entry.personal for entry in going)
-    projects = [project, *(all_known() if everywhere else [])]
     with open_ledger(project) as ledger:
         _without(project, going)  # refuses a broken log before anything has changed
         for entry in going:
             ledger.forget(entry)
+        walls.forget(project, going)
+        quotes = Quotes(ledger.forgotten())
+        # A model's entry or a guess words its source anew, so all of that message goes.
+        whole = {
+            record_file.mark(e.source) for e in going if e.origin in ("model", "rules", "user")
+        }
+        for path in _records(project):
+            record_file.rewrite(path, lambda m: "" if m.mark in whole else quotes.without(m.text))
+
+    def edit_logs() -> None:
+        for document in _without(project, going):
+            files.sweep(Path(document.path).parent)
+            document.save()
+
+    _erase(project, going, edit_logs)
+
+
+def _erase(project: Project, going: list[Entry], change_logs: Callable[[], None]) -> None:
+    """Change the logs, and every file that was made from them."""
+    everywhere = any(entry.personal and not entry.session for entry in going)
+    projects = [project, *(all_known() if everywhere else [])]
     for entry in going:
         guards.forget(project, entry.id)
     overlays = [
@@ -67,9 +138,7 @@ def forget(project: Project, going: list[Entry]) -> None:
             files.sweep(top)
             blocks.write(TextFile(Path(top, "FUTURE.md")), future.MARKS, "")
         _purge(project, everywhere)
-        for document in _without(project, going):
-            files.sweep(Path(document.path).parent)
-            document.save()
+        change_logs()
         _purge(project, everywhere)  # another process may have indexed the old logs meanwhile
     for owner, path, budget in overlays:
         publish.write(owner, path, overlay.request_for(owner, budget=budget))
@@ -80,26 +149,29 @@ def forget(project: Project, going: list[Entry]) -> None:
 
 def _without(project: Project, going: list[Entry]) -> list[Document]:
     """The logs that hold these entries, edited but not yet saved."""
-    ids, marks = {entry.id for entry in going}, set(map(fingerprint, going))
-    parts = [gist(part) for part in (going[0].text, going[0].detail)]
-    edited = []
-    for path in _paths(project, going):
-        document = Document(path, Redactor())
-        if found := [e for e in document.log.entries if e.id in ids or fingerprint(e) in marks]:
-            document.remove(found)
-            if _quotes(document.log.meta.get("evidence", ""), parts):
-                document.set_meta("evidence", "")
-            edited.append(document)
-    return edited
-
-
-def _paths(project: Project, going: list[Entry]) -> Iterator[str]:
-    """Every worktree may have its own copy of a tracked log."""
     names = {Path(entry.path).name for entry in going}
+    paths = (path for path in _paths(project) if Path(path).name in names)
+    return [document for path in paths if (document := _document_without(path, going))]
+
+
+def _document_without(path: str, going: list[Entry]) -> Document | None:
+    ids, marks = {entry.id for entry in going}, set(map(fingerprint, going))
+    parts = [gist(part) for entry in going[:1] for part in (entry.text, entry.detail)]
+    document = Document(path, Redactor())
+    if found := [e for e in document.log.entries if e.id in ids or fingerprint(e) in marks]:
+        document.remove(found)
+        if _quotes(document.log.meta.get("evidence", ""), parts):
+            document.set_meta("evidence", "")
+    return document if found else None
+
+
+def _paths(project: Project) -> Iterator[str]:
+    """Every worktree may have its own copy of a tracked log, and the private copy has one too."""
     memory = os.path.relpath(config.memory_dir(project), project.root)
-    tops = [config.personal_dir(), *(os.path.join(top, memory) for top in project.checkouts())]
+    tops = [config.personal_dir(), config.unshared_dir(project), backup.folder(project)]
+    tops += [os.path.join(top, memory) for top in project.checkouts()]
     for top in filter(lambda top: not Path(top).is_symlink(), tops):
-        yield from (path for path in sources.walk(top) if Path(path).name in names)
+        yield from sources.walk(top)
 
 
 def _purge(project: Project, everywhere: bool) -> None:

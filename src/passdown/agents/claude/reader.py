@@ -25,9 +25,10 @@ _READ_TYPES = (
 _INJECTED = ("hook_additional_context", "hook_success", "instructions", "nested_memory")
 _MACHINE_TEXT = re.compile(
     r"\s*(?:<(?:task-notification|local-command-|bash-|command-|user-prompt-submit-hook"
-    r"|teammate-message)|\[Request interrupted|This session is being continued|Caveat: The mess)"
+    r"|teammate-message)|\[Request interrupted|This session is being continued|Caveat: The mess"
+    r'|\{"task_id":)'
 )
-_WRAPPED = re.compile(r"<(system-reminder|ide_\w+)>.*?(?:</\1>|\Z)", re.DOTALL)
+_WRAPPED = re.compile(r"<(system[-_](?:reminder|instruction)|ide_\w+)>.*?(?:</\1>|\Z)", re.DOTALL)
 _DENIED = re.compile(
     r"The user doesn't want|\[Request interrupted|PreToolUse:|Permission (?:to|for) "
     r"|Claude requested permission|Hook PreToolUse|\w+ operation blocked by hook"

@@ -1,0 +1,48 @@
+"""Whether a log may quote the user, and where their rules go if it may not."""
+
+from pathlib import Path
+
+from passdown.base import config, files, git
+from passdown.base.entry import Entry, fingerprint, stable_hash
+from passdown.base.project import Project, file_key
+from passdown.capture.merge import Merge
+from passdown.logs.document import Document
+from passdown.logs.session import untouched
+
+
+def may_quote(project: Project) -> bool:
+    chosen = config.load(project).quote_prompts
+    return not git.sees(project, config.log_dir(project)) if chosen is None else chosen
+
+
+def private_log(project: Project, session: str) -> Path:
+    return Path(config.unshared_dir(project), f"{file_key(session)}.md")
+
+
+def keep_apart(merge: Merge, rules: list[Entry]) -> None:
+    """Put rules in the session's private log. Each is written once, and stays deleted."""
+    path, ledger = private_log(merge.project, merge.session.id), merge.ledger
+    if not (rules or path.exists()):
+        return
+    owner, document = f"{merge.session.id} apart", Document(str(path), merge.scrub.redact)
+    known = {
+        *ledger.written(owner),
+        *ledger.written(merge.session.id),
+        *(e.id for e in document.log.entries),
+    }
+    forgotten = ledger.forgotten()
+    new = [
+        r
+        for r in rules
+        if r.id not in known and forgotten.isdisjoint([fingerprint(r), stable_hash(r.source)])
+    ]
+    dead = [e for e in document.log.entries if e.source in merge.session.taken_back]
+    document.remove([entry for entry in dead if untouched(entry, merge.session.id)])
+    if new and not document.text:
+        files.touch(str(path))
+        document.begin(merge.started, {"session": merge.session.id}, title="Rules")
+    document.add(new)
+    if new or dead:
+        document.save()
+    for rule in new:
+        ledger.wrote(owner, rule, "")

@@ -1,0 +1,1 @@
+"""Records: all that was said in a session, redacted, in the user's state folder."""

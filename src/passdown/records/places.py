@@ -1,0 +1,29 @@
+"""Where a project's records lie."""
+
+import os
+
+from passdown.base import files
+from passdown.base.project import Project, file_key
+
+
+def folder(project: Project) -> str:
+    return project.state("records")
+
+
+def of_session(project: Project, session: str) -> str:
+    """The name begins with the session's id, as far as that suits any file system."""
+    plain = "".join(c for c in session[:36] if c.isascii() and (c.isalnum() or c == "-"))
+    return os.path.join(folder(project), f"{plain}.{file_key(session)[:8]}.md")
+
+
+def scan(project: Project) -> dict[str, str]:
+    """Each record's name, with a signature that changes when it does."""
+    try:
+        with os.scandir(folder(project)) as listing:
+            return {
+                item.name: files.signature_of(item.stat(follow_symlinks=False))
+                for item in listing
+                if item.name.endswith(".md")
+            }
+    except FileNotFoundError:
+        return {}
