@@ -92,8 +92,8 @@ def fit(histories):
     classes = {name for name in known if name.startswith(("[user ", "[reply ", "[user: length"))}
     columns = [
         regression([(features, bool(kinds)) for _, features, kinds in rows], known, 0.2),
-        regression([(features, "gotcha" not in kinds) for features, kinds in lessons], known, 1),
-        regression([(features, kinds == {"question"}) for features, kinds in lessons], known, 1),
+        regression([(features, "gotcha" not in kinds) for features, kinds in lessons], known, 3),
+        regression([(features, kinds == {"question"}) for features, kinds in lessons], known, 3),
         regression(asked, classes, 1),
     ]
     cells = defaultdict(lambda: [""] * len(columns))

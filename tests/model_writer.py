@@ -20,7 +20,13 @@ def log(*entries, summary="The model's summary."):
         "records": ["r1"],
     }
     items = [blank | {"replaces": [], "resolves": []} | entry for entry in entries or [{}]]
-    return {"entries": items, "summary": summary, "outcome": "done", "evidence": "tests pass"}
+    return {
+        "topics": [],
+        "entries": items,
+        "summary": summary,
+        "outcome": "done",
+        "evidence": "tests pass",
+    }
 
 
 def prompt(request):

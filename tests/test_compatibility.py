@@ -26,8 +26,10 @@ HERE = Path(__file__).parent
 FORMAT_1 = HERE / "format1"
 CALLS = [
     ("search", "parts"),
+    ("search", "upload", "--excerpts", "--all-projects"),
     ("list",),
     ("show", "q-"),
+    ("show", "e-", "--source"),
     ("context", "--explain"),
     ("note", "next", "x"),
     ("resolve", "q-", "yes"),
@@ -127,7 +129,7 @@ def _fill(repo):
     """Give every list in every command's JSON a row, as an empty list shows no keys."""
     stale = repo.note("gotcha", "stale", "--file", "gone.py")
     repo.write("../notes.md", "- imported")
-    Transcript(repo).bash("make clean")
+    repo.run("capture", Transcript(repo).bash("make clean", "removed the upload"))
     journal.record(repo.project, "hint", trigger="failure", session="a", ids=[stale], chars=1)
     journal.record(repo.project, "guard", decision="deny", guard="wipe", session="a")
     journal.record(repo.project, "writer", writer="api", model="m", ok=True)

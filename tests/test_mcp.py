@@ -34,7 +34,7 @@ def test_the_three_tools_through_the_packages_own_client(repo):
 
 def test_init_registers_it_for_the_real_client(repo):
     repo.run("init", "--yes", "--mcp")
-    repo.note("context", "The staging password is in the vault")
+    repo.write("memory/notes.md", "The staging password is in the vault")
     turns = [
         call("ToolSearch", query="select:mcp__passdown__search"),
         call("mcp__passdown__search", query="staging"),

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from repo import own_folders, stored_bytes
@@ -55,7 +56,10 @@ def test_no_secret_reaches_any_file(enabled):
     enabled.settle()
     enabled.note("gotcha", key, "--detail", extra, "--tag", key, "--file", key)
     stored = stored_bytes(*own_folders(enabled)).lower()
-    assert len(enabled.texts()) == 4
+    assert (
+        len(enabled.texts()) == 3
+        and len(list(Path(enabled.project.state("records")).iterdir())) == 1
+    )
     assert not any(secret in stored for secret in (b"zq9", b"77123", b"heron"))
 
 

@@ -43,7 +43,7 @@ def test_edits_and_deletions_survive_a_resume(repo):
     text = (
         "\r\n".join(lines).replace("Decision: one", "Decision: mine").replace("unknown", "blocked")
     )
-    log.write_bytes(text.replace("The agent made", "My words. It made").encode())
+    log.write_bytes(text.replace("Changed `a.py`", "My words").encode())
     repo.run("capture", session.edit("b.py").bash("pytest", "1 passed").say("Decision: three"))
     repo.run("capture", "--redo")
     assert repo.texts() == ["three", "mine"]

@@ -109,7 +109,6 @@ def test_a_line_that_is_stated_again_after_the_rewind_stays(repo):
     assert sorted(repo.texts()) == ["Use Celery", "Use Postgres"]
 
 
-@pytest.mark.xfail(reason="capture skips a session that is no longer worth a log")
 def test_a_rewind_to_the_start_leaves_no_entry(repo):
     made = Tree(repo).user("pick a queue").say(DEAD)
     repo.run("capture", made)

@@ -143,7 +143,7 @@ def test_real_transcripts_capture_and_then_stay(repo, data):
     repo.run("capture", *paths)
     before = [log.read_bytes() for log in repo.logs()]
     repo.run("capture", *paths, "--redo")
-    assert len(before) > 40 and [log.read_bytes() for log in repo.logs()] == before
+    assert len(before) > 30 and [log.read_bytes() for log in repo.logs()] == before
     assert json.loads(repo.run("reindex", "--json"))["problems"] == []
 
 

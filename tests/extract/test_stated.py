@@ -69,7 +69,7 @@ def test_lines_in_tool_results_are_not_captured(repo):
 
 def test_memory_does_not_feed_on_itself(repo):
     cause = "The problem is that `pool.close()` never returns because the socket leaks."
-    repo.run("capture", Transcript(repo).say(GOTCHA).say(cause))
+    repo.run("capture", Transcript(repo).say(GOTCHA), Transcript(repo).say(cause).edit("a.py"))
     first = repo.texts()
     for _ in range(5):
         overlay = repo.run("context")

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -64,7 +65,11 @@ def test_a_linked_file_is_neither_read_nor_written(enabled, tmp_path):
     (enabled.path / "memory").mkdir(exist_ok=True)
     (enabled.path / "memory/guards.toml").symlink_to(outside)
     assert list(bash(enabled, "ls")) == ["systemMessage"]
+    assert "link" in enabled.run("guard", "add", "--command", "a", "--reason", "r")
+    shutil.rmtree(folder := enabled.path / "memory/guards")
+    folder.symlink_to(tmp_path)
     assert "link" in enabled.run("guard", "add", "--command", "a", "--reason", "r", code=1)
+    assert list(bash(enabled, "ls")) == ["systemMessage"]
     assert outside.read_text() == text
 
 

@@ -42,7 +42,7 @@ def choose(model):
 
 
 def stored(repo):
-    (path,) = Path(repo.project.cache()).glob("vectors-*")
+    (path,) = Path(repo.project.cache()).glob("vectors-*[0-9a-f].sqlite")
     with closing(sqlite3.connect(path)) as db:
         return path, dict(db.execute("SELECT * FROM vectors"))
 

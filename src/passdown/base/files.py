@@ -10,7 +10,7 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, TypeVar
+    from typing import Any, BinaryIO, TypeVar
 
     from filelock import BaseFileLock
 
@@ -50,6 +50,10 @@ def patiently(action: Callable[..., T], *arguments: Any) -> T:
         except PermissionError:
             time.sleep(pause * os.urandom(1)[0] / 100_000)
     return action(*arguments)
+
+
+def open_bytes(path: AnyPath) -> BinaryIO:
+    return patiently(lambda: open(path, "rb"))
 
 
 def sweep(folder: AnyPath) -> None:
@@ -118,8 +122,8 @@ def modified(path: AnyPath) -> float:
 def read_own(path: AnyPath, size: int = -1) -> str:
     """A file that a program wrote as UTF-8, or its first bytes. Empty if it cannot be read."""
     try:
-        with patiently(open, path, "rb") as file:
-            return str(file.read(size), "utf-8", "replace")
+        with open_bytes(path) as file:
+            return file.read(size).decode("utf-8", "replace")
     except OSError:
         return ""
 
@@ -135,7 +139,7 @@ def possible(path: str) -> str:
 def load_state(path: AnyPath) -> dict[str, Any]:
     """One of our own JSON files; empty if it is missing or damaged."""
     try:
-        with patiently(open, path, "rb") as file:
+        with open_bytes(path) as file:
             value = json.load(file)
     except (OSError, ValueError):
         return {}

@@ -28,7 +28,7 @@ class TextFile:
     def __init__(self, path: files.AnyPath, encoding: str = "") -> None:
         self.path = os.fspath(path)
         try:
-            with files.patiently(open, path, "rb") as file:
+            with files.open_bytes(path) as file:
                 data = file.read()
         except FileNotFoundError:
             data, encoding = b"", "utf-8"
@@ -36,7 +36,7 @@ class TextFile:
         # A byte that does not decode is written back as it was, which UTF-16 and -32 cannot do.
         wide = self.encoding.startswith(("utf-16", "utf-32"))
         self._errors = "replace" if wide else "surrogateescape"
-        self.text: str = data.decode(self.encoding, self._errors)
+        self.text = data.decode(self.encoding, self._errors)
         self.newline = "\r\n" if "\r\n" in self.text else "\n"
 
     def save(self, text: str, *, private: bool = False) -> None:

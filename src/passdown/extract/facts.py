@@ -53,7 +53,7 @@ class Facts:
         self._summary = Summary(self._sentences, may_quote=may_quote)
         self._shell_wrote = False  # a command may have changed files that no edit shows
         self._proof: dict[str, str] = {}  # what held since the last edit
-        self._failing = False  # the last test run did, whatever was edited since
+        self._failing = ""  # the last test command if it failed, whatever was edited since
         self._last: Event | None = None
 
     def see(self, event: Event) -> None:
@@ -77,14 +77,18 @@ class Facts:
             self._proof = {}
         elif event.kind == "command" and _runs_tests(event.target):
             tail = event.text[-3000:]
-            if event.failed or _FAILED.search(tail):
-                self._proof, self._failing = {}, True
+            if _FAILED.search(tail) or (event.failed and not _PASSED.search(tail)):
+                self._proof, self._failing = {}, event.target
+            elif event.failed:  # in another step, or so that the count does not show it
+                self._proof = {}
             elif passed := list(_PASSED.finditer(tail)):
                 number = next((m[1] for m in reversed(passed) if m[1]), "")
-                self._failing = False
+                self._failing = ""
                 self._proof["tests"] = (
                     "1 test passes" if number == "1" else f"{number} tests pass".strip()
                 )
+            elif event.target == self._failing:  # it now ends well, though it prints no count
+                self._failing = ""
         if event.kind == "command" and "commit" in event.target:
             self._see_commit(event)
 

@@ -28,6 +28,7 @@ _OBJECTS = re.compile(r"(?i)\b(?:don'?t|do not|instead|rather|drop|remove|delete
 _OBJECTED = 0.15  # of an objection's words, so many are in what it objects to
 _LOOK_AHEAD = 400  # messages
 _EVERYDAY = english.STOP | english.EVERYDAY
+_DIAGNOSES = re.compile(r"(?i)\b(?:problem|issue|cause|bug)(?: is| was|:) .*\b(?:because|so)\b")
 _RETRACTS = re.compile(
     r"(?i)\b(?:was (?:wrong|incorrect|a red herring)|scratch that|i misread"
     r"|(?:not|wasn't|isn't) the (?:\w+ )?(?:cause|problem|issue)"
@@ -79,13 +80,28 @@ def guesses(
         ):
             guess.worth = twins[0].worth
             chosen[chosen.index(twins[0])] = guess
+    for guess in [] if chosen else _plain_diagnoses(items, scored):
+        rivals = covered + [other.terms for other in chosen]
+        rivals += [terms for place, terms in retractions if place > guess.place]
+        is_new = all(overlap(guess.terms, terms) <= 0.3 for terms in rivals)
+        chosen += [guess] * (is_new and not echoes.resembles(guess.entry.text))
     return [g.entry for g in sorted(chosen, key=lambda g: g.place) if items[g.place].fresh]
+
+
+def _plain_diagnoses(items: list[Item], scored: list[tuple[Passage, Score]]) -> list[_Guess]:
+    """The scorer favours long passages, so a session with none keeps its last outright causes."""
+    told = [row for row in scored if row[0].role == AGENT and _DIAGNOSES.search(row[0].text)]
+    last = (
+        _guess(items, said, score._replace(decision=0, question=0)) for said, score in told[:-3:-1]
+    )
+    return [guess for guess in last if _DIAGNOSES.search(guess.entry.text)]
 
 
 def _guess(items: list[Item], passage: Passage, score: Score) -> _Guess:
     item = items[passage.message]
     kind = "question" if score.question > 0.5 else "decision" if score.decision > 0.5 else "gotcha"
     said = wording.statements(item.text, passage.start, passage.start + len(passage.text))
+    kind = "gotcha" if any(map(wording.OPENS_DETAIL["gotcha"].match, said[1:])) else kind
     turned_down = _is_turned_down(items, passage.message, _terms(" ".join(said)))
     entry = wording.entry(kind, said, turned_down=turned_down)
     entry = entry.replace(source=item.source, origin="rules", confirmed=False)

@@ -12,7 +12,8 @@ _CHATTER = re.compile(
     r"(?i)(?:let me|let's|now\b|next\b|first\b"
     r"|i['’](?:ll|m)|i will|i see|you|good (?:catch|point"
     r"|question)|try\b"
-    r"|no response|sorry|here(?:'s| is| are)|would you|want me|say the word|if you|(?:mostly )?yes\b|no[,.])"
+    r"|no response|sorry|here(?:'s| is| are)|would you|want me|say the word|if you"
+    r"|(?:mostly )?yes\b|no[,.])"
 )
 _FILLER = re.compile(r"(?i)^(?:(?:perfect|great|excellent|done|ok|okay)(?:[!.,]| [—–-]) *|\W+ )+")
 _LEANS_BACK = re.compile(r"(?i)(?:it|they|this|that|these|those|both|also)\b")

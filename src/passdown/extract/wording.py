@@ -20,7 +20,7 @@ _CHATTER = re.compile(
     r"|if you (?:want|prefer))\b|now\b.{0,30}$|.*(?:\b(?:let me know|say the word|tell me)\b|─{5})"
 )
 _PLAIN_HEADING = re.compile(r"(?i)\W*(?:the )?(?:summary|overview|context|changes|analysis)?\W*")
-_DETAIL = {
+OPENS_DETAIL = {
     "gotcha": re.compile(
         r"(?i)(?:the |a )?(?:\w+ )?(?:fix|solution|workaround)(?:es)?(?: applied)?"
         r"(?::| (?:is|was)(?: to\b|:))\s*"
@@ -80,7 +80,7 @@ def entry(kind: str, said: list[str], *, turned_down: bool) -> Entry:
         said.pop(0)
     while len(" ".join(said)) > _LONGEST:
         said.pop()
-    opens = _DETAIL.get(kind)
+    opens = OPENS_DETAIL.get(kind)
     at = next((n for n, part in enumerate(said) if n and opens and opens.match(part)), len(said))
     if turned_down:
         at = next((n for n, part in enumerate(said[:at]) if _PROPOSES.search(part)), at)

@@ -16,9 +16,14 @@ def _runs(said: list[str], size: int) -> Iterator[int]:
 
 
 def hashes(text: str) -> set[int]:
-    """Those of each run of words, or of all of a shorter text. A word or two is too common."""
+    """Those of each run of words, or of all of a shorter text."""
     said = gist(text).split()
-    return set(_runs(said, min(_RUN, len(said)))) if len(gist(text)) > 11 else set()
+    return set(_runs(said, min(_RUN, len(said)))) if is_telling(text) else set()
+
+
+def is_telling(text: str) -> bool:
+    """Whether any message that holds this text is likely to be quoting it."""
+    return len(gist(text)) > 11
 
 
 class Quotes:

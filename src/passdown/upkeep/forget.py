@@ -28,7 +28,8 @@ from passdown.logs.document import Document
 from passdown.recall import overlay, publish
 from passdown.records import format as record_file
 from passdown.records import places
-from passdown.records.quotes import Quotes
+from passdown.records.format import Message
+from passdown.records.quotes import Quotes, is_telling
 from passdown.upkeep import future
 
 
@@ -102,20 +103,30 @@ def forget(project: Project, going: list[Entry]) -> None:
         for entry in going:
             ledger.forget(entry)
         walls.forget(project, going)
-        quotes = Quotes(ledger.forgotten())
-        # A model's entry or a guess words its source anew, so all of that message goes.
-        whole = {
-            record_file.mark(e.source) for e in going if e.origin in ("model", "rules", "user")
-        }
-        for path in _records(project):
-            record_file.rewrite(path, lambda m: "" if m.mark in whole else quotes.without(m.text))
+        _erase_from_records(project, going, Quotes(ledger.forgotten()))
 
     def edit_logs() -> None:
-        for document in _without(project, going):
+        for document in _without(project, going):  # the private copies come first
             files.sweep(Path(document.path).parent)
             document.save()
 
     _erase(project, going, edit_logs)
+
+
+def _erase_from_records(project: Project, going: list[Entry], quotes: Quotes) -> None:
+    # A model's entry or a guess words its source anew, so all of that message goes.
+    whole = {record_file.mark(e.source) for e in going if e.origin in ("model", "rules", "user")}
+    own = {places.of_session(project, entry.session) for entry in going if entry.session}
+    brief = [f" {gist(e.text)} " for e in going if not is_telling(e.text)]
+
+    def in_own(message: Message) -> str:
+        """Words that are too few to look for everywhere still leave their own session."""
+        lines = message.text.split("\n")
+        kept = (line for line in lines if not any(part in f" {gist(line)} " for part in brief))
+        return "" if message.mark in whole else quotes.without("\n".join(kept))
+
+    for path in _records(project):
+        record_file.rewrite(path, in_own if path in own else lambda m: quotes.without(m.text))
 
 
 def _erase(project: Project, going: list[Entry], change_logs: Callable[[], None]) -> None:
@@ -171,6 +182,8 @@ def _paths(project: Project) -> Iterator[str]:
     tops = [config.personal_dir(), config.unshared_dir(project), backup.folder(project)]
     tops += [os.path.join(top, memory) for top in project.checkouts()]
     for top in filter(lambda top: not Path(top).is_symlink(), tops):
+        for place, _, _ in os.walk(top) if top in tops[:3] else ():
+            files.sweep(place)
         yield from sources.walk(top)
 
 
