@@ -6,6 +6,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -89,6 +90,12 @@ def claude(
     return [json.dumps(request, ensure_ascii=False) for request in isolated(__file__, job)]
 
 
+def screen():
+    """All that the terminal interface has shown, without its escape codes."""
+    shown = Path(os.environ["HOME"], "screen").read_text("utf-8", "replace")
+    return " ".join(re.sub(r"\x1b\[[0-?]*[@-~]", "", re.sub(r"\x1b\[\d*[CG]", " ", shown)).split())
+
+
 def _wait(condition, what):
     deadline = time.monotonic() + 60
     while not condition():
@@ -104,6 +111,8 @@ def _type(terminal, job):
         try:
             while data := os.read(terminal, 65536):
                 screen.extend(data)
+                with Path(os.environ["HOME"], "screen").open("ab") as file:
+                    file.write(data)
         except OSError:  # the client has left
             return
 
@@ -163,7 +172,7 @@ def _main():
         command, streams = [link], {"stdin": its_end, "stdout": its_end}
     else:
         command, streams = (
-            [link, "-p", job["prompt"]],
+            [link, *(["-p", job["prompt"]] if job["prompt"] else [])],
             {"stdin": subprocess.DEVNULL, "stdout": sys.stderr},
         )
     client = subprocess.Popen(
@@ -175,7 +184,7 @@ def _main():
     )
     try:
         _type(terminal, job)
-        assert client.wait(90) in (0, -signal.SIGKILL)
+        assert client.wait(200) in (0, -signal.SIGKILL)
     finally:
         client.kill()
     if job["until"]:

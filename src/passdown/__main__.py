@@ -10,6 +10,10 @@ def main() -> None:
         from passdown.hooks import status
 
         status.main()
+    elif sys.argv[1:] == ["hook"]:  # what an installed hook falls back on, once its Python is gone
+        from passdown.hooks import dispatch
+
+        dispatch.main()
     else:
         # A command is short, and collecting its imports' garbage would cost as much as a search.
         gc.set_threshold(100_000)

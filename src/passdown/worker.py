@@ -9,6 +9,7 @@ from passdown.base.errors import PassdownError
 from passdown.base.project import Project, find
 from passdown.capture import queue
 from passdown.index import excerpts, sync
+from passdown.recall import render
 
 _LAG_SECONDS = 1.0
 _SCRATCH_DAYS = 30
@@ -32,7 +33,7 @@ def work(project: Project) -> None:
 
 
 def _drain(project: Project, retries: list[str]) -> None:
-    lagging = set()
+    lagging: dict[str, tuple[queue.Job, str]] = {}  # each with its signature before it was read
     while places := queue.pending(project) + retries:
         retries = []
         jobs = {place: queue.load(place) for place in places}
@@ -40,8 +41,9 @@ def _drain(project: Project, retries: list[str]) -> None:
         for place in sorted(
             jobs, key=lambda p: (not jobs[p].ours, files.modified(jobs[p].transcript))
         ):
-            if _capture(project, job := jobs[place]):
-                lagging |= {job.transcript} if job.lagging else set()
+            signature = files.signature((job := jobs[place]).transcript)
+            if _capture(project, job):
+                lagging |= {job.transcript: (job, signature)} if job.lagging else {}
                 files.remove(place)
             else:
                 queue.postpone(project, place, job)
@@ -50,8 +52,9 @@ def _drain(project: Project, retries: list[str]) -> None:
         deadline = time.monotonic() + _LAG_SECONDS
         while time.monotonic() < deadline and not queue.pending(project):
             time.sleep(0.05)
-        for transcript in lagging:
-            queue.add(project, transcript)
+        for transcript, (job, signature) in lagging.items():
+            if files.signature(transcript) != signature:
+                queue.add(project, transcript, so_far=job.so_far)
 
 
 def _capture(project: Project, job: queue.Job) -> bool:
@@ -72,7 +75,16 @@ def _capture(project: Project, job: queue.Job) -> bool:
                 journal.fail(project, "Capture", error)
             return True
         if ours or project.owns(session.cwd):
-            model_free.capture(project, transcript, due=due if with_model else Due.NEVER)
+            how = {"so_far": job.so_far, "compacting": job.compacting}
+            result = model_free.capture(
+                project, transcript, due=due if with_model else Due.NEVER, **how
+            )
+            if job.lagging and (
+                saved := [e for e in result.added if e.origin in ("stated", "user")]
+            ):
+                files.save_state(
+                    project.session_file(session.id, "saved"), {"what": render.tally(saved)}
+                )
     except Exception as error:
         journal.fail(project, "Capture", error)
         return False

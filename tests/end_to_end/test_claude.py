@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from loopback import call
 from model_writer import log
-from real_client import KILL, claude
+from real_client import KILL, claude, screen
 from sample_logs import WHOLE_LOG
 from transcript import GOTCHA
 
@@ -91,4 +91,53 @@ def test_from_the_real_clients_session_end(repo, writer):
         len(repo.logs())
         == len(list(Path(os.environ["CLAUDE_CONFIG_DIR"]).glob("projects/*/*.jsonl")))
         == 1
+    )
+
+
+def test_the_user_sees_receipts_and_the_model_does_not(enabled):
+    enabled.note("gotcha", "error: the widget frobnicator jammed", "--detail", "oil it")
+    jam = call("Bash", command="echo 'error: the widget frobnicator jammed'; exit 1")
+    typed = [("❯", "fix it"), ("saved", "/exit")]
+    requests = claude(enabled, None, [jam, GOTCHA], "--allowedTools", "Bash", typed=typed)
+    for receipt in ("recalled 1 gotcha", "recalled g-", "saved 1 gotcha"):
+        assert f"passdown: {receipt}" in screen() and receipt not in "".join(requests)
+
+
+def test_the_agent_searches_unasked_but_not_in_other_projects(enabled):
+    enabled.write("memory/notes.md", "The zebra cage key is under the mat")
+    lines = [
+        "passdown search zebra",
+        "passdown search --all-projects zebra",
+        "passdown search zebra --all-'projects'",
+        "passdown retire c-",
+    ]
+    for line in lines:
+        last = json.loads(
+            claude(
+                enabled, "go", [call("Bash", command=line), "Done."], "--permission-mode", "default"
+            )[-1]
+        )
+        result = str([m for m in last["messages"] if "tool_result" in str(m)])
+        assert ("under the mat" in result, "'is_error': True" in result) == (
+            line == lines[0],
+            line != lines[0],
+        ), result
+
+
+def test_a_compacted_session_gets_its_bearings(enabled):
+    typed = [
+        ("❯", "make the zebra import resumable"),
+        ("SAID", "/compact"),
+        ("Compacted", "hello"),
+        ("BYE", "/exit"),
+    ]
+    turns = [
+        call("Write", file_path=f"{enabled.path}/zebra.py", content="x"),
+        call("Bash", command="ls missing-cage"),
+    ]
+    turns += ["SAID", "<summary>Work.</summary>", "BYE"]
+    last = claude(enabled, None, turns, "--allowedTools", "Bash,Write", typed=typed)[-1]
+    bearings = last.partition("before it was compacted:")[2].partition("</passdown-memory>")[0]
+    assert all(
+        part in bearings for part in ("zebra import resumable", "zebra.py", "ls missing-cage")
     )

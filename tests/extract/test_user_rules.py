@@ -76,7 +76,8 @@ def test_shared_logs_quote_no_prompt_unless_told_to(repo, quote):
 
 
 def test_a_stated_summary_and_two_fixes_in_one_reply(repo):
-    reply = "Gotcha: it hangs -- Fix: close it\nGotcha: it hangs -- Fix: flush it\nSummary: Found the hang."
+    reply = "Gotcha: it hangs -- Fix: close it\nGotcha: it hangs -- Fix: flush it\n"
+    reply += "Summary: Found the hang."
     repo.run("capture", Transcript(repo).say(reply))
     assert sorted(e["detail"] or e["text"] for e in repo.json("list")) == [
         "Found the hang.",

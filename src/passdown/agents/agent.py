@@ -50,6 +50,10 @@ class Agent:
         """The command that opens a past session again; empty if the agent has none."""
         return []
 
+    def said_since(self, transcript: str, start: int) -> tuple[str, str, int]:
+        """A quick look at the prompts and replies after a byte, and the byte that it reached."""
+        return "", "", 0
+
     # Hooks
 
     hooks: Mapping[str, str | Json] = {}  # each event, with its matcher or its hook's own keys
@@ -83,11 +87,22 @@ class Agent:
     rules_file = ""  # holds the overlay under `init --overlay file`
     mcp_file = ""
     shell_variable = ""  # set in the shell that runs its commands
+    hooks_run_in_sh = False  # except on Windows
+    shell_file_variable = ""  # names a file that its shell reads before each command
+    status_line_key = ""  # the setting that holds its status line
     program = ""  # its command, for `launch`
 
     def home(self, *parts: str) -> str:
         """A path in the agent's own folder."""
         raise NotImplementedError
+
+    def instruction_files(self, project: Project) -> list[str]:
+        """Those at the top of this checkout that it reads."""
+        return [self.instruction_file]
+
+    def permissions(self) -> dict[str, list[str]]:
+        """The rules that let it run our read-only commands unasked, by the name of their list."""
+        return {}
 
     def user_settings(self) -> str:
         return self.home("settings.json")

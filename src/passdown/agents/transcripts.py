@@ -1,5 +1,7 @@
 """Opening any agent's transcript. Its content, not its place, tells which agent wrote it."""
 
+import json
+import os
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -8,8 +10,8 @@ from typing import Protocol, cast
 from passdown.agents import AGENTS, jsonl
 from passdown.agents.agent import Agent
 from passdown.agents.session import Session
-from passdown.base import files
-from passdown.base.errors import PassdownError
+from passdown.base import files, folders
+from passdown.base.errors import PassdownError, describe
 from passdown.base.project import Project
 
 
@@ -52,6 +54,24 @@ def _transcript_in(folder: Path) -> str:
 def _outline(line: jsonl.Json) -> jsonl.Json:
     kind = {"type": jsonl.string(line, "type")[:40]} if "type" in line else {}
     return dict.fromkeys(line) | kind
+
+
+def passed_over(project: Project) -> dict[str, str]:
+    """The transcripts that may be this project's and are not captured unasked, each with why."""
+    found = {}
+    for agent in AGENTS.values():
+        for path, _ in agent.transcripts(0):
+            folder = agent.folder_of(path)
+            try:
+                if project.owns(folder):
+                    open_session(path)
+                elif folder and folders.inside(project.root, folder):
+                    below = json.dumps(os.path.join(project.root, ""), ensure_ascii=False)[1:-1]
+                    if jsonl.mentions(path, os.fsencode(below)):
+                        found[path] = f"it began in {folders.tilde(folder)}. Name it to capture it"
+            except (PassdownError, OSError) as error:
+                found[path] = describe(error).removesuffix(".")
+    return found
 
 
 def of_project(project: Project) -> list[Session]:

@@ -93,14 +93,26 @@ def _check(path: str, name: str, value: Any, default: object) -> None:
         raise PassdownError(f"{path}: `{name}` is {value!r}. Make it {wanted}.")
 
 
+def memory_top(project: Project) -> str:
+    """The main worktree. A bare repository has none, so its shared logs go in the one in use."""
+    is_bare = project.root == project.common_dir
+    return project.checkout if is_bare and project.choices().get("share") else project.root
+
+
+def memory_name(project: Project) -> str:
+    """The memory folder's path below the top of any worktree."""
+    return os.path.relpath(memory_dir(project), memory_top(project))
+
+
 def memory_dir(project: Project) -> str:
     """The project's memory folder. A clone must not be able to point it anywhere else."""
     name = load(project).memory.replace("\\", "/")
-    folder = os.path.normpath(os.path.join(project.root, name))
+    top = memory_top(project)
+    folder = os.path.normpath(os.path.join(top, name))
     for path in (folder, os.path.join(folder, "log")):
         real = os.path.realpath(path)
-        in_git = folders.inside(real, os.path.join(project.root, ".git"))
-        if real == project.root or in_git or not folders.inside(real, project.root):
+        in_git = folders.inside(real, os.path.join(top, ".git"))
+        if real == top or in_git or not folders.inside(real, top):
             raise PassdownError(
                 f"The memory folder {path} does not lead to a folder inside the project. "
                 f"Remove the link, or correct `memory` in {PROJECT_FILE}."

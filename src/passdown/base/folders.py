@@ -33,6 +33,7 @@ def state(*parts: str) -> str:
 
 
 def inside(path: str, folder: str) -> bool:
+    path, folder = os.path.normcase(path), os.path.normcase(folder)
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 

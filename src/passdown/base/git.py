@@ -2,11 +2,16 @@
 
 import os
 
-from passdown.base import folders
+from passdown.base import folders, process
 from passdown.base.project import Project
 
 
 def run(folder: str, *arguments: str, timeout: float = 10) -> str:
+    return _run(folder, arguments, timeout)[0]
+
+
+def _run(folder: str, arguments: tuple[str, ...], timeout: float) -> tuple[str, str]:
+    """Its output if it succeeded, and its errors."""
     import subprocess
 
     # Inside a git hook these would point every question at another repository.
@@ -20,8 +25,24 @@ def run(folder: str, *arguments: str, timeout: float = 10) -> str:
             env={name: value for name, value in os.environ.items() if name not in aimed},
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):
-        return ""
-    return done.stdout.decode("utf-8", "replace") if done.returncode == 0 else ""
+        return "", ""
+    output, errors = (data.decode("utf-8", "replace") for data in (done.stdout, done.stderr))
+    return "" if done.returncode else output, errors
+
+
+def refusal(project: Project) -> str:
+    """Why git will not answer here. Without its answers, tracked logs would seem untracked."""
+    if (
+        project.git_dir
+        and "safe.directory" in _run(project.checkout, ("rev-parse", "--git-dir"), 10)[1]
+    ):
+        trust = process.quote(
+            ["git", "config", "--global", "--add", "safe.directory", project.checkout]
+        )
+        return (
+            f"git refuses this repository, as another user owns it. If you trust it, run: {trust}"
+        )
+    return ""
 
 
 def author(project: Project) -> str:
@@ -30,7 +51,8 @@ def author(project: Project) -> str:
 
 def tracked(project: Project, path: str) -> bool:
     """Whether git tracks this file, or any file in this folder."""
-    return bool(project.git_dir and run(project.root, "ls-files", "--", f":(literal){path}"))
+    top = project.checkout if folders.inside(path, project.checkout) else project.root
+    return bool(project.git_dir and run(top, "ls-files", "--", f":(literal){path}"))
 
 
 def ignored(project: Project, path: str) -> bool:

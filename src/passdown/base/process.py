@@ -32,9 +32,15 @@ def quote(arguments: list[str]) -> str:
     """A command line for the shell that agents run hooks in."""
     import shlex
 
-    if sys.platform == "win32":  # forward slashes and double quotes suit both cmd and Git Bash
-        plain = (argument.replace("\\", "/") for argument in arguments)
-        return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in plain)
+    if sys.platform == "win32":
+        # PowerShell takes a line that opens with a quote for a string. Quoting each folder's name
+        # on its own, between forward slashes, suits it as well as cmd and Git Bash.
+        words = (argument.replace("\\", "/").split("/") for argument in arguments)
+        return " ".join(
+            "/".join(part if shlex.quote(part) in (part, "''") else f'"{part}"' for part in word)
+            or '""'
+            for word in words
+        )
     return shlex.join(arguments)
 
 

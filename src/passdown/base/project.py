@@ -68,6 +68,10 @@ class Project:
 
     def branch(self) -> str:
         head = _first_line(self.git_dir, "HEAD") if self.git_dir else ""
+        if head.endswith("/.invalid"):  # a reftable, which only git can read
+            from passdown.base import git
+
+            head = "ref: " + git.run(self.checkout, "symbolic-ref", "-q", "HEAD").strip()
         return head.partition("ref: refs/heads/")[2]
 
     def checkouts(self) -> list[str]:
@@ -139,12 +143,22 @@ def _git_dir(folder: str) -> str:
     return pointer and os.path.realpath(os.path.join(folder, pointer))
 
 
+def _superproject(project: Project) -> Project | None:
+    """The enabled project that this one is a submodule of, unless it is enabled itself."""
+    if f"{os.sep}modules{os.sep}" not in project.git_dir or project.enabled():
+        return None
+    outer = find(os.path.dirname(project.checkout))
+    is_its = outer.common_dir and folders.inside(project.git_dir, outer.common_dir)
+    return outer if is_its and outer.enabled() else None
+
+
 def find(folder: str | os.PathLike[str] = ".") -> Project:
     """The enclosing git repository; outside git, the nearest folder where passdown is in use."""
-    start = os.path.realpath(os.path.expanduser(folder))
+    drive, rest = os.path.splitdrive(os.path.realpath(os.path.expanduser(folder)))
+    start = (drive.upper() if len(drive) == 2 else drive) + rest
     if not os.path.isdir(start):
         raise PassdownError(f"{start} is not a folder. Name a folder of your project.")
-    chain = [start]
+    chain, home = [start], os.path.realpath(os.path.expanduser("~"))
     while (parent := os.path.dirname(chain[-1])) != chain[-1]:
         chain.append(parent)
     for place in chain:
@@ -156,12 +170,13 @@ def find(folder: str | os.PathLike[str] = ".") -> Project:
                 )
             project = Project(place, git_dir)
             project.follow_move()
-            return project
+            if place == home != start and not project.enabled():
+                break  # a repository of dotfiles is not the project of everything below it
+            return _superproject(project) or project
     for place in chain:
         marks = (os.path.join(place, ".passdown.toml"), Project(place).state("project.json"))
-        if any(map(os.path.exists, marks)):
+        if any(map(os.path.exists, marks)) and not _git_dir(place):
             return Project(place)
-    home = os.path.realpath(os.path.expanduser("~"))
     used = (p for p in chain if p != home and os.path.isdir(os.path.join(p, "memory", "log")))
     return Project(next(used, start))
 

@@ -28,6 +28,7 @@ class Result:
     skipped: int = 0
     error: str = ""
     preview: str = ""
+    digest_bytes: int = 0
 
 
 class Merge:
@@ -44,6 +45,7 @@ class Merge:
         self.existed = bool(self.log.documents)
         self.editable = self.log.editable(even_tracked=redo)
         self.added: list[Entry] = []
+        self.digest_bytes = 0
         self._unchanged: dict[str, bool] = {}  # by event: whether an earlier capture read it so
         if session.erases:
             session.events = self._watch(session.events)
@@ -144,6 +146,7 @@ class Merge:
         result = Result(
             self.session.path, self.session.id, added=self.added, skipped=self.session.skipped
         )
+        result.digest_bytes = self.digest_bytes
         if self.log.documents:
             result.log = self.project.relative(self.log.documents[-1].path)
             result.preview = "\n".join(document.text for document in self.log.documents)

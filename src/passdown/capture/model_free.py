@@ -12,7 +12,7 @@ from passdown.agents.transcripts import open_session
 from passdown.base import config, files, progress
 from passdown.base.errors import ChangedMeanwhile, PassdownError, describe
 from passdown.base.project import Project
-from passdown.capture import quoting, record, walls
+from passdown.capture import bearings, quoting, record, walls
 from passdown.capture.ledger import Due, open_ledger
 from passdown.capture.merge import Merge, Result
 from passdown.capture.merge_draft import is_idle_script, merge_draft
@@ -28,6 +28,7 @@ class How:
     dry_run: bool = False
     due: Due = Due.NEVER
     so_far: bool = False  # the session goes on, so guesses and walls wait for its end
+    compacting: bool = False
 
 
 def capture(project: Project, path: str, **how: Any) -> Result:
@@ -51,12 +52,14 @@ def _capture(project: Project, path: str, how: How) -> Result:
             known.log = known.log if merge.existed else ""
         for_log = (known.size, known.transcript) != (size, path) or how.redo or how.restore
         records = config.load(project).records and not how.dry_run
-        if for_log or (records and ledger.recorded(session.id) is None):
+        if for_log or how.compacting or (records and ledger.recorded(session.id) is None):
             made = _read(merge, how, for_log=for_log)
             if records:
                 record.keep(
                     merge, [] if is_idle_script(merge, made) else made.items, restore=how.restore
                 )
+            if how.compacting:
+                bearings.keep(merge, made.items)
             known.size, known.transcript = -1 if how.so_far else size, path
         if how.due and merge.log.documents and known.modelled_size != size:
             known.wants_model = min(how.due, known.wants_model or how.due)
@@ -74,6 +77,7 @@ def _read(merge: Merge, how: How, *, for_log: bool) -> Draft:
             again=how.restore or (how.redo and known.modelled_size < 0),
             may_quote=quoting.may_quote(merge.project),
         )
+    merge.digest_bytes = sum(len(item.text) + 15 for item in made.items)
     if how.so_far:
         made.entries = [entry for entry in made.entries if entry.origin != "rules"]
         made.private = [entry for entry in made.private if entry.origin != "rules"]
@@ -116,6 +120,11 @@ def uncaptured(project: Project, *, or_for_model: bool = False) -> list[Session]
                 or (or_for_model and known.wants_model)
             )
         ]
+
+
+def captured_transcripts(project: Project) -> set[str]:
+    with open_ledger(project) as ledger:
+        return {known.transcript for known in ledger.sessions()}
 
 
 def capture_all(project: Project, paths: Sequence[str], **how: Any) -> list[Result]:

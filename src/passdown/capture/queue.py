@@ -15,18 +15,13 @@ class Job(Struct):
     transcript: str = ""
     ended: bool = False
     lagging: bool = False  # the agent may not have written all of the turn yet
+    so_far: bool = False  # only a turn has ended
+    compacting: bool = False
     ours: bool = False  # a hook named it, so it is this project's wherever it ran
 
 
-def add(
-    project: Project,
-    transcript: str,
-    *,
-    ended: bool = False,
-    lagging: bool = False,
-    ours: bool = True,
-) -> None:
-    job = Job(transcript=transcript, ended=ended, lagging=lagging, ours=ours)
+def add(project: Project, transcript: str, *, ours: bool = True, **how: bool) -> None:
+    job = Job(transcript=transcript, ours=ours).replace(**how)
     files.save_state(
         project.state("queue", f"{time.time_ns()}-{file_key(transcript)}.json"), vars(job)
     )

@@ -46,3 +46,4 @@ def keep_apart(merge: Merge, rules: list[Entry]) -> None:
         document.save()
     for rule in new:
         ledger.wrote(owner, rule, "")
+    merge.added += new

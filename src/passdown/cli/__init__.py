@@ -11,8 +11,9 @@ from passdown.base.errors import PassdownError, describe
 
 # In the order of `--help`. Each has a module of its name, and a function of that name in it.
 _ORDER = (
-    *("init", "uninstall", "demo", "capture", "search", "list_", "show", "context"),
-    *("note", "resolve", "retire", "review", "forget", "import_", "future"),
+    *("init", "uninstall", "demo", "capture", "search", "list_", "show", "log", "recap", "context"),
+    *("note", "resolve", "retire", "edit", "pin", "unpin", "promote", "review"),
+    *("forget", "import_", "future"),
     *("guard", "mode", "launch", "statusline", "stats", "report", "doctor", "reindex", "mcp"),
 )
 COMMANDS = {module.rstrip("_"): module for module in _ORDER}

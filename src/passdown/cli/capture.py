@@ -9,7 +9,7 @@ import click
 
 from passdown import writers
 from passdown.agents.session import Session
-from passdown.agents.transcripts import of_project
+from passdown.agents.transcripts import of_project, passed_over
 from passdown.base import config
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project, find
@@ -161,6 +161,11 @@ def capture(
         model.run(results)
         interrupted = model.interrupted
     report(results, use_json, dry_run)
+    if not transcripts:
+        captured = model_free.captured_transcripts(project)
+        for path, why in passed_over(project).items():
+            if path not in captured:
+                output.warn(f"Passed over {path}: {why}.")
     if interrupted:
         raise PassdownError(
             "Interrupted. What was finished is kept; the same command goes on from here."

@@ -16,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
-def _day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
+def day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
     if not value:
         return ""
     when = {"today": "0d", "yesterday": "1d"}.get(value.lower(), value.lower())
@@ -43,9 +43,9 @@ def options(command: F) -> F:
             "--session", metavar="ID", default="", help="From the session that begins so."
         ),
         click.option("--branch", metavar="NAME", default="", help="Written on this branch."),
-        click.option("--until", metavar="WHEN", callback=_day, help="Up to and including a date."),
+        click.option("--until", metavar="WHEN", callback=day, help="Up to and including a date."),
         click.option(
-            "--since", metavar="WHEN", callback=_day, help="From a date, or 7d, 2w, yesterday."
+            "--since", metavar="WHEN", callback=day, help="From a date, or 7d, 2w, yesterday."
         ),
         click.option(
             "--file", metavar="PATH", default="", help="Entries that cite this file or folder."

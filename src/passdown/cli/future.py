@@ -20,6 +20,8 @@ def future(use_json: bool) -> None:
     entries = future_file.write(find())
     if use_json:
         output.print_json([as_json(entry) for entry in entries])
+    elif not entries:
+        click.echo("Nothing is open.")
     else:
         questions = sum(entry.kind == "question" for entry in entries)
         steps = count(len(entries) - questions, "next step")

@@ -9,7 +9,7 @@ import click
 
 from passdown.base.entry import Entry
 from passdown.base.folders import tilde
-from passdown.base.text import count
+from passdown.base.text import count, shorten
 from passdown.cli import output
 
 if TYPE_CHECKING:
@@ -42,11 +42,14 @@ def print_hits(hits: list[Entry], query: str) -> None:
         click.echo("\n\n".join(blocks))
 
 
-def exchange_text(exchange: Exchange) -> str:
+def exchange_text(exchange: Exchange, longest: int = 5000) -> str:
     lines: list[str] = []
     for turn in exchange.turns:
         if turn.skipped and lines:
             lines.append(output.paint(f"  … {count(turn.skipped, 'message')} …", dim=True))
         name = f"{'>' if turn.is_source else ' '} {turn.speaker}:"
-        lines += [output.paint(name, "cyan", bold=turn.is_source), indent(turn.text, "    ")]
+        lines += [
+            output.paint(name, "cyan", bold=turn.is_source),
+            indent(shorten(turn.text, longest), "    "),
+        ]
     return "\n".join(lines + [f"\nResume:  {exchange.resume}"] * bool(exchange.resume))

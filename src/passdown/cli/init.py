@@ -3,16 +3,19 @@
 import click
 
 from passdown import writers
-from passdown.agents import WITH_HOOKS
+from passdown.agents import DEFAULT, WITH_HOOKS
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project, find
 from passdown.base.text import count
 from passdown.capture import model_free
+from passdown.capture.merge import Result
 from passdown.cli import output
 from passdown.cli.capture import report
-from passdown.install import doctor, setup
-from passdown.install.settings import hook_command
+from passdown.extract.digest import BYTES_PER_TOKEN
+from passdown.install import command, doctor, setup
 from passdown.reporting import walls
+
+_PROMPT_BYTES = 5500
 
 
 @click.command()
@@ -36,6 +39,13 @@ from passdown.reporting import walls
 )
 @click.option("--user", is_flag=True, help="Put the hooks in your user settings.")
 @click.option("--share", is_flag=True, help="Let git see the logs, for a team.")
+@click.option("--private", is_flag=True, help="Keep new logs out of git again.")
+@click.option(
+    "--all-projects",
+    is_flag=True,
+    help="Enable every git repository at its first session, privately.",
+)
+@click.option("--statusline", is_flag=True, help="Add passdown's status line, if there is none.")
 @click.option("--mcp", is_flag=True, help="Register the MCP server with Claude Code.")
 @click.option("--dry-run", is_flag=True, help="Say what would be done.")
 def init(
@@ -45,6 +55,9 @@ def init(
     agents: tuple[str, ...],
     user: bool,
     share: bool,
+    private: bool,
+    all_projects: bool,
+    statusline: bool,
     mcp: bool,
     dry_run: bool,
 ) -> None:
@@ -53,6 +66,8 @@ def init(
     \b
     Example: passdown init --yes
     """
+    if share and (private or all_projects):
+        raise click.UsageError("--share goes with neither --private nor --all-projects.")
     project = find()
     before = setup.chosen(project)
     had = before.agents if project.enabled() or not agents else []
@@ -61,20 +76,42 @@ def init(
         writer=writer or (_ask_writer() if asking else before.writer),
         overlay=overlay or before.overlay,
         agents=list(dict.fromkeys([*had, *agents])),
-        user=user or before.user,
-        share=share or before.share,
+        user=user or all_projects or before.user,
+        share=share or (before.share and not private),
+        private=private or (before.private and not share),
         mcp=mcp or before.mcp,
+        statusline=statusline or before.statusline,
     )
-    steps = setup.plan(project, options)
-    click.echo(f"{'Would set' if dry_run else 'Setting'} up {project.root}")
+    options.agents = options.agents or [DEFAULT.name]
+    offer = (
+        DEFAULT.name in options.agents
+        and not options.statusline
+        and setup.lacks_status_line(project, DEFAULT)
+    )
+    if offer and asking:
+        options.statusline = click.confirm("Show passdown in the status line?", True)
+    if options.share != before.share and not dry_run and project.root == project.common_dir:
+        project.choose(share=options.share)  # which decides where a bare repository's logs go
+    here = not all_projects or bool(project.git_dir) or project.enabled()
+    steps = (setup.plan if here else setup.plan_everywhere)(project, options)
+    steps += [setup.everywhere_step(options)] * all_projects
+    click.echo(
+        f"{'Would set' if dry_run else 'Setting'} up {project.root if here else 'all projects'}"
+    )
     for said, action in steps:
         if action and not dry_run:
             action()
         click.echo(f"  {said}")
-    if dry_run:
-        return
-    _offer_capture(project, yes)
-    if failure := doctor.probe(project, hook_command(), "SessionStart"):
+    if here and not dry_run:
+        _offer_capture(project, yes)
+        _try_hook(project, options)
+        if offer and not asking:
+            click.echo("You have no status line. `passdown init --statusline` adds passdown's.")
+
+
+def _try_hook(project: Project, options: setup.Options) -> None:
+    line = command.for_event(WITH_HOOKS[options.agents[0]], "SessionStart", [])
+    if failure := doctor.probe(project, line, "SessionStart"):
         raise PassdownError(
             f"The installed hook fails: {failure}. Install passdown with pipx, uv or in a "
             "virtual environment, then run `passdown init` again."
@@ -104,14 +141,24 @@ def _print_walls(project: Project) -> None:
         click.echo()
 
 
+def _print_estimate(project: Project, logged: list[Result]) -> None:
+    if logged:
+        chosen = project.choices()["writer"] != "rules"
+        line = "passdown capture --redo" + ("" if chosen else " --writer claude")
+        tokens = sum(result.digest_bytes + _PROMPT_BYTES for result in logged) // BYTES_PER_TOKEN
+        click.echo(
+            "These logs are model-free. A model would catch more, and word it to stand alone: "
+            f"`{line}` asks, and then sends about {round(tokens, -3):,} tokens."
+        )
+
+
 def _offer_capture(project: Project, yes: bool) -> None:
     if not (past := model_free.uncaptured(project)):
         return
     found = f"Found {count(len(past), 'past session')}."
     if yes or (output.interactive() and click.confirm(f"{found} Write their logs now?", True)):
-        report(model_free.capture_all(project, [session.path for session in past]))
+        report(results := model_free.capture_all(project, [session.path for session in past]))
         _print_walls(project)
-        if project.choices()["writer"] != "rules":
-            click.echo("These are model-free. `passdown capture --redo` offers them to the model.")
+        _print_estimate(project, [result for result in results if result.log])
     else:
         click.echo(f"{found} `passdown capture` writes their logs.")

@@ -2,8 +2,10 @@
 
 import click
 
+from passdown.base.project import find
 from passdown.cli import output
 from passdown.memory import Memory
+from passdown.upkeep import promote
 
 
 @click.command()
@@ -15,4 +17,6 @@ def retire(entry_id: str, use_json: bool) -> None:
     \b
     Example: passdown retire d-3hq
     """
-    output.print_saved(Memory().retire(entry_id), use_json)
+    output.print_saved(saved := Memory().retire(entry_id), use_json)
+    for name in promote.withdraw(find(), [target for _, target in saved.links]):
+        output.warn(f"Its line has left {name}.")

@@ -4,23 +4,32 @@ import click
 
 from passdown.base.entry import as_json
 from passdown.base.errors import PassdownError
-from passdown.base.project import find
+from passdown.base.project import Project, find
 from passdown.capture import notes
 from passdown.cli import output
+from passdown.cli.hits import exchange_text
 from passdown.index import sync
+from passdown.recall.exchange import around
 from passdown.upkeep.review import Item, Verdicts, queue
 
 _KEYS = "[k]eep  [e]dit  [l]ink  [d]rop  [s]kip  [q]uit"
+_CONTEXT = 400  # characters of each message around a source
 
 
 def _describe(item: Item) -> str:
     why = {
-        "unconfirmed": "A rule guessed this. Keeping it confirms it.",
+        "unconfirmed": "This was guessed from a session. Keeping it confirms it.",
+        "duplicate": "It may say the same as the older entry below. Merging keeps this one.",
         "stale": f"It cites {', '.join(item.gone)}, which is gone.",
         "conflict": "It may replace the older decision below. Linking says that it does.",
     }[item.reason]
     entries = (output.entry_text(entry) for entry in (item.entry, item.older) if entry)
     return "\n".join([output.paint(why, "yellow"), *entries])
+
+
+def _keys(item: Item) -> str:
+    more = "  [K]eep or [D]rop all of this log's guesses" * (item.reason == "unconfirmed")
+    return ("[m]erge  " * bool(item.older)) + _KEYS + more
 
 
 def _act(verdicts: Verdicts, item: Item, key: str) -> str:
@@ -31,6 +40,8 @@ def _act(verdicts: Verdicts, item: Item, key: str) -> str:
     if key == "d":
         verdicts.drop()
         return "Dropped."
+    if key == "m" and item.older:
+        return f"Merged. To undo it: passdown forget {verdicts.merge().id} --yes"
     if key == "l":
         older = (
             item.older.id
@@ -52,7 +63,7 @@ def _act(verdicts: Verdicts, item: Item, key: str) -> str:
 @click.command()
 @output.json_option
 def review(use_json: bool) -> None:
-    """Step through conflicting, stale and unconfirmed entries. Without a terminal, list them.
+    """Step through conflicts, repeats, stale entries and guesses. Without a terminal, list them.
 
     \b
     Example: passdown review
@@ -75,23 +86,40 @@ def review(use_json: bool) -> None:
             now = [notes.find_entry(project, e.id) for e in (item.entry, item.older) if e]
         except PassdownError:
             continue
-        if any(entry.status != "current" for entry in now):
+        if any(entry.status != "current" for entry in now) or (
+            item.reason == "unconfirmed" and now[0].confirmed
+        ):
             continue
         click.echo(f"\n{number}/{len(items)}  {_describe(item)}")
-        if not _settle(Verdicts(project, item), item):
+        if item.entry.session and (exchange := around(project, item.entry)):
+            click.echo(f"\n{exchange_text(exchange, _CONTEXT)}\n")
+        mates = [
+            other
+            for other in items[number - 1 :]
+            if other.reason == "unconfirmed" and other.entry.path == item.entry.path
+        ]
+        if not _settle(project, item, mates):
             break
     sync.refresh(project)
 
 
-def _settle(verdicts: Verdicts, item: Item) -> bool:
-    """False if the user quits."""
+def _settle(project: Project, item: Item, mates: list[Item]) -> bool:
+    """False if the user quits. `mates` are the guesses of its log that are still to come."""
     while True:
-        click.echo(output.paint(_KEYS, dim=True))
-        if (key := click.getchar().lower()) == "q":
+        click.echo(output.paint(_keys(item), dim=True))
+        if (key := click.getchar()) in ("q", "Q"):
             return False
         try:
-            if done := _act(verdicts, item, key):
-                click.echo(output.paint(done, "green"))
+            chosen = mates if key in ("K", "D") and item.reason == "unconfirmed" else [item]
+            verdicts = [Verdicts(project, each) for each in chosen]
+            said = [
+                _act(verdict, each, key.lower())
+                for verdict, each in zip(verdicts, chosen, strict=True)
+            ]
+            if said[0]:
+                click.echo(
+                    output.paint(said[0] + f" ({len(said)} guesses)" * (len(said) > 1), "green")
+                )
                 return True
         except (PassdownError, click.ClickException) as error:
             output.warn(str(error))

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from passdown.agents.session import Event
 from passdown.base.text import one_line, shorten
+from passdown.extract.user_rules import is_standing
 from passdown.extract.wording import finished
 
 _CHATTER = re.compile(
@@ -33,7 +34,8 @@ class Summary:
         self._requests: list[Event] = []  # the first few prompts and plans
         self.source = ""  # the record that the text quotes
         self._title = ""
-        self._openings: list[Event] = []  # the first few replies
+        self._openings: list[Event] = []  # the first few replies, before any edit
+        self._is_early = True
         self._recap: Event | None = None
         self._reply: Event | None = None
         self._reports: list[tuple[Event, int]] = []  # each turn's closing reply, and its edits
@@ -52,9 +54,11 @@ class Summary:
             self._recap = event
         elif event.kind == "edit":
             self._edits, self._recap, self._reply = self._edits + 1, None, None
+            self._is_early = False
         elif event.kind == "reply" and not event.subagent:
             self._reply = event
-            self._openings += [event] * (len(self._openings) < 3 and len(event.text) < 50_000)
+            self._openings += [event] * (self._is_early and len(event.text) < 50_000)
+            self._is_early &= len(self._openings) < 3
         elif event.kind == "prompt":
             self._close_turn()
 
@@ -69,7 +73,7 @@ class Summary:
         title = " ".join(self._sentences(self._title)).rstrip(".")
         title = title if " " in title or not title.isascii() else re.sub("[-_]", " ", title)
         goal = [finished(title) if title else "", self._request()]
-        goal += [self._intent()] * (len(" ".join(goal)) < 130 and len(self._openings) > 2)
+        goal += [self._intent()] * (len(" ".join(goal)) < 130)
         if self._recap and (report := self._sentences(self._recap.text)[:2]):
             self.source = self._recap.id
         else:
@@ -95,7 +99,7 @@ class Summary:
                 if title := " ".join(self._sentences(heading[1])):
                     return finished(f"Plan: {shorten(title, 120)}")
             elif event.kind == "prompt" and self._may_quote:
-                said = self._sentences(event.text)[:6]
+                said = [s for s in self._sentences(event.text)[:6] if not is_standing(s)]
                 if len(asked := " ".join(said)) > 25:
                     self.source = event.id
                     return f"Asked: “{shorten(asked, 200)}”"
@@ -106,6 +110,7 @@ class Summary:
         said = (s for reply in self._openings for s in self._sentences(reply.text)[:2])
         whole = [_FILLER.sub("", s) for s in said if 40 < len(s) < 220 and s.endswith((".", "。"))]
         whole = [s for s in whole if not (self._requests and _LOOKS_AROUND.match(s))]
+        whole = whole if len(self._openings) > 1 else []  # a lone reply is the report itself
         return f"The agent began: “{max(whole, key=len)}”" if whole else ""
 
     def _report(self, *, titled: bool) -> list[str]:

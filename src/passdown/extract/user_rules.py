@@ -79,6 +79,10 @@ def _own_sentences(prompt: str) -> list[str]:
     ]
 
 
+def is_standing(sentence: str) -> bool:
+    return any(_plain([sentence])) and not _PASSING.search(sentence)
+
+
 def _plain(said: list[str]) -> Iterator[str]:
     for at, sentence in enumerate(said):
         sentence = _FILLER.sub("", sentence)

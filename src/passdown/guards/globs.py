@@ -34,6 +34,12 @@ def matches_command(pattern: str, command: str) -> bool:
     return True
 
 
+def literal_parts(pattern: str) -> list[str]:
+    """What stands between a pattern's wildcards, unquoted. The first is a plain word, or empty."""
+    parts = re.split(rf"{_CLASS}|[*? ]", _tidy(pattern))
+    return [""] * (not parts[0].isalnum()) + [part.translate(_QUOTING) for part in parts]
+
+
 class Glance:
     """Rules most patterns out for a command line without the cost of loading a shell parser.
 
@@ -50,12 +56,11 @@ class Glance:
     def may_match(self, pattern: str) -> bool:
         if self._opaque:
             return True
-        pattern = _tidy(pattern)
-        parts = re.split(rf"{_CLASS}|[*? ]", pattern)
+        parts = literal_parts(pattern)
         if self._words and parts[0].isalnum() and f" {parts[0]}" not in self._words:
             return False
         position = 0
-        for part in (part.translate(_QUOTING) for part in parts):
+        for part in parts:
             if (position := self._text.find(part, position)) < 0:
                 return False
             position += len(part)

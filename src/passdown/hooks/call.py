@@ -56,6 +56,7 @@ class Response(Struct):
     context: list[str] = []  # for the model
     fallback: str = ""  # context to give if the deadline comes first
     messages: list[str] = []  # for the user
+    receipts: list[str] = []  # for the user, unless they have turned them off
     decision: str = ""  # deny or ask; never allow, which would skip the user's own prompt
     reason: str = ""
 

@@ -7,6 +7,7 @@ import sys
 import time
 
 from passdown.agents import began_in
+from passdown.base.errors import PassdownError
 from passdown.base.project import find, switched_off
 from passdown.hooks.call import Call, Response, as_json
 
@@ -16,7 +17,7 @@ MAX_PAYLOAD = 64_000_000
 
 # Each event's handlers, as module:function. A module is imported only when its event comes.
 HANDLERS = {
-    "SessionStart": ["mode:begin", "hints:reset", "start:begin"],
+    "SessionStart": ["mode:begin", "hints:reset", "start:begin", "bearings:give", "welcome:greet"],
     "UserPromptSubmit": ["guard:on_prompt", "mode:on_prompt", "hints:on_prompt"],
     "PreToolUse": ["guard:check"],
     "PostToolUse": ["hints:on_file", "hints:on_command"],
@@ -59,11 +60,12 @@ class _Watchdog:
             sys.stdout.buffer.flush()
 
 
-def _payload() -> object:
+def _payload(begun: bytes) -> object:
     """Stop at the end of a whole object, since the client may leave stdin open."""
     data = bytearray()
-    while len(data) < MAX_PAYLOAD and (chunk := os.read(0, 1 << 20)):
+    while len(data) < MAX_PAYLOAD and (chunk := begun or os.read(0, 1 << 20)):
         data += chunk
+        begun = b""
         if data[-40:].rstrip(b" \t\r\n\0").endswith(b"}"):
             try:
                 return json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
@@ -78,8 +80,17 @@ def _swallow(call: Call, error: BaseException) -> None:
     journal.fail(call.project, f"{call.event} hook", error)
 
 
-def _run(watchdog: _Watchdog) -> None:
-    payload = _payload()
+def _wants_receipts(call: Call) -> bool:
+    from passdown.base import config
+
+    try:
+        return config.load(call.project).receipts
+    except (PassdownError, OSError):  # a handler has met the same error, and reported it
+        return False
+
+
+def _run(watchdog: _Watchdog, begun: bytes, renew_gate: bool) -> None:
+    payload = _payload(begun)
     watchdog.deadline = time.monotonic() + WORK_SECONDS
     if not isinstance(payload, dict) or switched_off():
         return
@@ -87,11 +98,14 @@ def _run(watchdog: _Watchdog) -> None:
     places = (began_in(), payload.get("cwd") or ".")
     projects = [find(place) for place in places if isinstance(place, str) and os.path.isdir(place)]
     project = projects[-1] if projects[0].root == projects[-1].root else projects[0]
-    if not project.enabled():
-        return
-    watchdog.call = call = Call(payload, project)
     response = watchdog.response
-    handlers = HANDLERS.get(call.event, [])
+    if not project.enabled() and payload.get("hook_event_name") == "SessionStart":
+        from passdown.hooks import welcome
+
+        welcome.enable_if_wanted(project, response)
+    watchdog.call = call = Call(payload, project)
+    handlers = HANDLERS.get(call.event, []) if project.enabled() else []
+    handlers = handlers + ["gate_file:write"] * renew_gate
     if "passdown_probe" in payload:  # a check of the installation must leave no trace
         handlers = [handler for handler in handlers if handler == "start:begin"]
     for handler in handlers:
@@ -102,12 +116,15 @@ def _run(watchdog: _Watchdog) -> None:
         except Exception as error:
             _swallow(call, error)
     if "passdown_probe" in payload:
-        response.messages.append("ok")
+        response.messages += ["ok"] * project.enabled()
+    elif response.receipts and _wants_receipts(call):
+        response.messages.append("; ".join(response.receipts))
     watchdog.say(call, response)
 
 
-def main() -> None:
+def main(begun: bytes = b"", *, renew_gate: bool = False) -> None:
+    """`begun` is what the gate has already read of the payload."""
     try:
-        _run(_Watchdog())
+        _run(_Watchdog(), begun, renew_gate)
     finally:
         os._exit(0)  # also spares the session the interpreter's slow shutdown

@@ -84,6 +84,7 @@ def _offer_walls(call: Call, response: Response, index: Index, output: str) -> N
         lines = [walls.line(*met[key]) for key in keys]
         ids = [met[key][0].id for key in keys if met[key][0].id]
         _say(call, response, "failure", render.framed(_LEADS["wall"], *lines), ids)
+        response.receipts.append(render.receipt([met[key][0] for key in keys]))
 
 
 def on_file(call: Call, response: Response) -> None:
@@ -155,6 +156,7 @@ def _offer(call: Call, response: Response, index: Index, trigger: str, rows: lis
     entries = [fresh[key] for key in keys]
     lines = (render.line_within(entry, _LONGEST_LINE) for entry in entries)
     _say(call, response, trigger, render.framed(_LEADS[trigger], *lines), [e.id for e in entries])
+    response.receipts.append(render.receipt(entries))
 
 
 def _still_stands(call: Call, index: Index, entry: Entry) -> bool:

@@ -6,10 +6,12 @@ from passdown.agents import AGENTS
 from passdown.base import files, journal
 from passdown.base.errors import describe
 from passdown.capture import queue
+from passdown.guards import keeping
+from passdown.hooks.bearings import BEARINGS_ROOM
 from passdown.hooks.call import Call, Response
 from passdown.index import store, sync
 from passdown.modes import active
-from passdown.recall import overlay, walls
+from passdown.recall import overlay, render, walls
 
 CAPTURE_SECONDS = 2.0
 INDEX_SECONDS = 1.5
@@ -25,6 +27,7 @@ def begin(call: Call, response: Response) -> None:
             journal.fail(project, "SessionStart hook", error)
     if not probe and (errors := journal.take_unseen(project)):
         more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+        response.receipts = []
         response.messages = [f"{errors[-1]}{more} See `passdown doctor`."]
 
 
@@ -75,7 +78,12 @@ def _reads_file(call: Call) -> bool:
 
 def _deliver(call: Call, response: Response) -> None:
     project, began = call.project, time.monotonic()
-    request = overlay.request_for(project, call.session)
+    keeping.look_after(project)
+    request = overlay.request_for(project, call.session).replace(
+        reads=call.agent.instruction_files(project)
+    )
+    if call.text("source") == "compact":  # the bearings must fit too
+        request.budget = min(request.budget, overlay.MAX_BUDGET - BEARINGS_ROOM)
     if _reads_file(call):
         from passdown.recall import publish
 
@@ -89,5 +97,7 @@ def _deliver(call: Call, response: Response) -> None:
         response.context += [made.text] if made.text else []
     if "passdown_probe" not in call.payload:
         walls.note_warnings(project, made.shown)
+    if made.shown:
+        response.receipts.append(f"recalled {render.tally(made.shown)}")
     if time.monotonic() - began > INDEX_SECONDS:  # the worker indexes what is left
         queue.start_worker(project)

@@ -13,16 +13,17 @@ from passdown.capture import queue
 from passdown.index import store
 from passdown.index.rows import Filter
 from passdown.index.store import Index
+from passdown.install import reach
 from passdown.modes import active
 
 _PAYLOAD_SECONDS = 1.0
 
 
-def _line(project: Project, session: str, use_json: bool) -> str:
+def _line(project: Project, session: str, began_in: str, use_json: bool) -> str:
     # The first line may be drawn before the start hook has stored a launched session's mode.
     launched = os.environ.get(active.VARIABLE)
     mode = active.of_session(project, session) or launched or active.default(project)
-    questions, health = _questions(project), _health(project)
+    questions, health = _questions(project), _health(project, began_in)
     if use_json:
         return json.dumps({"mode": mode, "open_questions": questions, "capture": health})
     capture = "errors: run passdown doctor" if health == "errors" else f"capture {health}"
@@ -44,10 +45,14 @@ def _questions(project: Project) -> int:
     return sync.read(project, ask, patience=1)
 
 
-def _health(project: Project) -> str:
+def _health(project: Project, began_in: str) -> str:
     if not project.enabled() or switched_off():
         return "off"
-    if queue.failed(project) or files.signature(project.state("errors.jsonl")):
+    if (
+        queue.failed(project)
+        or files.signature(project.state("errors.jsonl"))
+        or not reach.hooks_run(project, began_in)
+    ):
         return "errors"
     return "queued" if queue.pending(project) else "ok"
 
@@ -83,7 +88,7 @@ def main(use_json: bool = False) -> None:
     places = (folders.get("project_dir"), folders.get("current_dir"), payload.get("cwd"))
     try:
         project = find(next((p for p in places if isinstance(p, str) and os.path.isdir(p)), "."))
-        text = _line(project, str(payload.get("session_id") or ""), use_json)
+        text = _line(project, str(payload.get("session_id") or ""), str(places[0] or ""), use_json)
     except (PassdownError, OSError) as error:  # the client shows nothing of a command that fails
         if use_json:
             raise

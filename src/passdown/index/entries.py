@@ -95,6 +95,9 @@ class Entries:
             ORDER BY stale, unmerged, kind != 'gotcha', kind != 'decision', {NEWEST} LIMIT ?"""
         return list(map(Indexed, self._db.execute(sql, (json.dumps(paths), *values, limit))))
 
+    def cited_files(self) -> list[str]:
+        return [file for (file,) in self._db.execute("SELECT DISTINCT file FROM cites")]
+
     def missing_files(self, entry: Entry) -> list[str]:
         """The files and symbols that an entry cites, and that are gone."""
         sql = """SELECT name FROM cites JOIN checked USING (name) JOIN entries ON entry = number

@@ -12,6 +12,7 @@ from passdown.base.errors import PassdownError
 from passdown.base.folders import tilde
 from passdown.base.project import Project
 from passdown.index.rows import Filter
+from passdown.index.store import is_mistake
 from passdown.records import places
 
 T = TypeVar("T")
@@ -125,7 +126,7 @@ def read(project: Project, use: Callable[[Excerpts], T]) -> T:
         try:
             return _read(project, path, found, use)
         except sqlite3.DatabaseError as error:
-            if "locked" in str(error):
+            if "locked" in str(error) or is_mistake(error):
                 raise
             discard(project)
             return _read(project, path, found, use)

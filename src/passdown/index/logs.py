@@ -18,9 +18,12 @@ class Logs:
         """Each file, with its signature when it was read."""
         return dict(self._db.execute("SELECT file, signature FROM logs"))
 
+    def sentinels(self) -> dict[str, str]:
+        return dict(json.loads(self._db.execute("SELECT sentinels FROM totals").fetchone()[0]))
+
     def look_unchanged(self) -> bool:
         """A quick check of the likeliest places, for hooks that have no time to list every log."""
-        sentinels = json.loads(self._db.execute("SELECT sentinels FROM totals").fetchone()[0])
+        sentinels = self.sentinels()
         return bool(sentinels) and all(files.signature(p) == was for p, was in sentinels.items())
 
     def file_of(self, entry: Entry) -> tuple[str, bool]:

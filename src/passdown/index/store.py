@@ -60,3 +60,9 @@ def path(project: Project) -> str:
 def discard(project: Project) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
         files.remove(path(project) + suffix)
+
+
+def is_mistake(error: Exception) -> bool:
+    """Whether our own SQL is at fault, which no rebuild would mend."""
+    signs = ("syntax error", "no such column", "no such function", "ambiguous column")
+    return isinstance(error, sqlite3.ProgrammingError) or any(sign in str(error) for sign in signs)

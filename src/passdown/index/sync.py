@@ -33,6 +33,8 @@ def read(project: Project, use: Callable[[Index], T], patience: float = _FOREVER
             with _refreshed(project, deadline) as index:
                 return use(index)
         except (sqlite3.Error, OSError) as error:
+            if store.is_mistake(error):
+                raise
             busy = "locked" in str(error) or isinstance(error, OSError)
             if busy or attempt == 2:
                 break

@@ -13,6 +13,7 @@ import sqlite3
 from passdown.base import files, folders, git
 from passdown.base.project import Project
 from passdown.base.textfile import TextFile
+from passdown.index import branches
 
 _MAX_SOURCE_BYTES = 5_000_000
 _RENAME_COMMITS = 2000
@@ -33,6 +34,7 @@ def _refs(project: Project) -> str:
     places = [folder for folder, _, _ in os.walk(os.path.join(project.common_dir, "refs"))]
     places += [
         os.path.join(project.common_dir, "packed-refs"),
+        os.path.join(project.common_dir, "reftable"),
         os.path.join(project.git_dir, "HEAD"),
     ]
     return " ".join(map(files.signature, places))
@@ -121,29 +123,16 @@ def _followed(project: Project, renames: dict[str, str], cited: str) -> str:
 
 
 def _mark_unmerged(db: sqlite3.Connection, project: Project) -> None:
-    """A branch that no longer exists counts as merged, since a squash leaves no other trace."""
     refs = _refs(project)
-    row = db.execute("SELECT file, state FROM checked WHERE name = ''").fetchone()
-    branches = row["file"] if row and row["state"] == refs else json.dumps(_unmerged(project))
-    db.execute("REPLACE INTO checked VALUES ('', ?, '', ?, 0)", (branches, refs))
+    named = json.dumps(
+        [name for (name,) in db.execute("SELECT DISTINCT branch FROM entries ORDER BY 1")]
+    )
+    row = db.execute("SELECT file, symbol, state FROM checked WHERE name = ''").fetchone()
+    if row and (row["state"], row["symbol"]) == (refs, named):
+        unmerged = row["file"]
+    else:
+        unmerged = json.dumps(branches.unmerged(project, json.loads(named)))
+    db.execute("REPLACE INTO checked VALUES ('', ?, ?, ?, 0)", (unmerged, named, refs))
     db.execute("UPDATE entries SET unmerged = 0 WHERE unmerged")
     sql = "UPDATE entries SET unmerged = 1 WHERE branch IN (SELECT value FROM json_each(?))"
-    db.execute(sql, (branches,))
-
-
-def _unmerged(project: Project) -> list[str]:
-    if not project.git_dir:
-        return []
-    listing = ("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
-    refs = git.run(project.checkout, *listing, "--no-merged=HEAD").split()
-    if not refs:
-        return []
-    default = git.run(project.checkout, "symbolic-ref", "-q", "refs/remotes/origin/HEAD").strip()
-    lines = {"main", "master", "trunk", "HEAD", _branch(default)}
-    merged = (f"--no-merged={ref}" for ref in refs if _branch(ref) in lines)
-    refs = git.run(project.checkout, *listing, "--no-merged=HEAD", *merged).split()
-    return sorted(set(map(_branch, refs)) - lines - {project.branch()})
-
-
-def _branch(ref: str) -> str:
-    return re.sub(r"^refs/(?:heads|remotes/[^/]+)/", "", ref)
+    db.execute(sql, (unmerged,))

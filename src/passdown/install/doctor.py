@@ -11,16 +11,18 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from passdown.agents import AGENTS
+from passdown.agents import AGENTS, DEFAULT
 from passdown.base import config, folders, git, journal
 from passdown.base.errors import PassdownError, describe
 from passdown.base.project import Project, switched_off
 from passdown.base.text import count
 from passdown.guards import guard_file as guards
 from passdown.index import excerpts, sync
-from passdown.install import environment, setup
+from passdown.install import command as hook_command
+from passdown.install import environment, reach, setup
 from passdown.install.finding import Finding
-from passdown.install.settings import SettingsFile, hook_command
+from passdown.install.settings import SettingsFile
+from passdown.logs import backup
 from passdown.records import places
 
 _INIT = "Run `passdown init`."
@@ -59,9 +61,9 @@ def _python(project: Project) -> Iterator[Finding]:
     )
     with closing(sqlite3.connect(":memory:")) as db:
         options = {option for (option,) in db.execute("PRAGMA compile_options")}
-    if "ENABLE_FTS5" not in options or sqlite3.sqlite_version_info < (3, 38):
+    if "ENABLE_FTS5" not in options or sqlite3.sqlite_version_info < (3, 34):
         remedy = "Install passdown under another Python, such as one from uv."
-        yield Finding("python", "fault", "the index needs SQLite 3.38 or later, with FTS5", remedy)
+        yield Finding("python", "fault", "the index needs SQLite 3.34 or later, with FTS5", remedy)
 
 
 def _guards(project: Project) -> Iterator[Finding]:
@@ -76,6 +78,13 @@ def _project(project: Project) -> Iterator[Finding]:
         yield Finding("project", "fault", f"{project.root} is not enabled, or has moved", _INIT)
     if switched_off():
         yield Finding("project", "warning", "PASSDOWN_OFF is set, so hooks do nothing", "Unset it.")
+    if refusal := git.refusal(project):
+        yield Finding("project", "fault", refusal)
+    if lost := backup.missing(project):
+        fact = (
+            f"{count(len(lost), 'file')} of the memory, such as {lost[0]}, only in the private copy"
+        )
+        yield Finding("logs", "warning", fact, "`passdown capture --restore` brings them back.")
     for warning in config.ignored(project):
         yield Finding("settings", "warning", warning, "Remove or correct that setting.")
     folder = Path(config.log_dir(project))
@@ -101,16 +110,26 @@ def _hooks(project: Project) -> Iterator[Finding]:
         }
         if missing := [event for event in agent.hooks if event not in dict(installed)]:
             yield Finding("hooks", "fault", f"{name} has no hook for {', '.join(missing)}", _INIT)
-        if len(commands := {command for _, command in installed}) > 1:
+        earlier = [command for _, command in installed]
+        if len(installed) > len(dict(installed)):
             files = " and ".join(place.path for place in places if place.ours())
             remedy = "Run `passdown init --user`, which keeps one set."
             yield Finding(
                 "hooks", "fault", f"two installations run for {name}, from {files}", remedy
             )
-        elif commands - {hook_command()}:
+        elif any(
+            command != hook_command.for_event(agent, event, earlier) for event, command in installed
+        ):
+            fact = f"{name}'s hooks are older than this passdown, or run another passdown"
+            yield Finding("hooks", "warning", fact, _INIT)
+        if not installed and (
+            other := [f.path for f in setup.user_files(project, agent) if f.ours()]
+        ):
             yield Finding(
-                "hooks", "warning", f"{name} runs another passdown: {min(commands)}", _INIT
+                "hooks", "warning", f"the hooks are in {other[0]}, which {name} does not use now"
             )
+        if agent is DEFAULT and not places[1].ours() and (reason := reach.unreached(project)):
+            yield Finding("hooks", "warning", reason, "Run `passdown init --user`.")
         if any(place.data.get(agent.hooks_off_key) is True for place in places):
             yield Finding(
                 "hooks",

@@ -11,13 +11,9 @@ from passdown.base import files, folders, process
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project, file_key
 from passdown.base.textfile import TextFile
-from passdown.install import jsonc
+from passdown.install import command, jsonc
 
 Json = dict[str, Any]
-
-
-def hook_command() -> str:
-    return process.quote([sys.executable, "-I", "-m", "passdown.hooks"])
 
 
 def top(project: Project) -> Path:
@@ -26,13 +22,13 @@ def top(project: Project) -> Path:
 
 
 def _is_ours(hook: object) -> bool:
-    return isinstance(hook, dict) and " -m passdown.hooks" in str(hook.get("command"))
+    return isinstance(hook, dict) and command.is_ours(hook.get("command"))
 
 
 class SettingsFile:
-    def __init__(self, agent: Agent, project: Project, *, user: bool) -> None:
+    def __init__(self, agent: Agent, project: Project, *, user: bool, path: str = "") -> None:
         self._agent = agent
-        self.path = path = (
+        self.path = path = path or (
             agent.user_settings() if user else str(top(project) / agent.settings_file)
         )
         self._file = TextFile(path)
@@ -67,7 +63,7 @@ class SettingsFile:
 
     def install(self) -> None:
         """Have our hook once for each of the agent's events."""
-        hook = {"type": "command", "command": hook_command(), "timeout": self._agent.hook_timeout}
+        earlier = [str(hook["command"]) for _, hook in self.ours()]
         if not self.ours():
             before = self._file.text if Path(self.path).exists() else None
             files.save_state(self._original, {"text": before})
@@ -76,10 +72,42 @@ class SettingsFile:
             if not isinstance(groups := hooks.setdefault(event, []), list):
                 raise PassdownError(f"{self.path} was left alone: hooks.{event} must be a list.")
             own, matcher = (matcher, "") if isinstance(matcher, dict) else ({}, matcher)
+            line = command.for_event(self._agent, event, earlier)
+            hook = {"type": "command", "command": line, "timeout": self._agent.hook_timeout}
             wanted = ({"matcher": matcher} if matcher else {}) | {"hooks": [hook | own]}
             if wanted not in groups or len([e for e, _ in self.ours() if e == event]) > 1:
                 hooks[event] = [*_without_ours(groups), wanted]
+        for name, rules in self._agent.permissions().items():
+            lists = self.data.setdefault("permissions", {})
+            if not (
+                isinstance(lists, dict) and isinstance(known := lists.setdefault(name, []), list)
+            ):
+                raise PassdownError(
+                    f"{self.path} was left alone: permissions.{name} must be a list."
+                )
+            known += [rule for rule in rules if rule not in known]
         self._save()
+
+    def add_status_line(self) -> None:
+        line = process.quote([sys.executable, "-I", "-m", "passdown", "statusline"])
+        self.data[self._agent.status_line_key] = {"type": "command", "command": line}
+        self._save()
+
+    def has_our_status_line(self) -> bool:
+        return "-I -m passdown statusline" in str(self.data.get(self._agent.status_line_key))
+
+    def _take_out_the_rest(self, original: Json) -> None:
+        """Our permissions and status line, unless the user had them before `init`."""
+        lists, had = self.data.get("permissions"), original.get("permissions", {})
+        for name, rules in self._agent.permissions().items():
+            if isinstance(lists, dict) and isinstance(lists.get(name), list):
+                lists[name] = [r for r in lists[name] if r not in rules or r in had.get(name, ())]
+                if not lists[name] and name not in had:
+                    del lists[name]
+        if lists == {} and "permissions" not in original:
+            del self.data["permissions"]
+        if self.has_our_status_line() and self._agent.status_line_key not in original:
+            del self.data[self._agent.status_line_key]
 
     def uninstall(self) -> bool:
         if not self.ours():
@@ -93,6 +121,7 @@ class SettingsFile:
                 del hooks[event]
         if not hooks and "hooks" not in original:
             del self.data["hooks"]
+        self._take_out_the_rest(original)
         same_comments = jsonc.comments(self._file.text) == jsonc.comments(saved.get("text") or "")
         if not (saved and self.data == original and same_comments):
             self._save()

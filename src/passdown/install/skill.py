@@ -7,12 +7,22 @@ from passdown.agents.agent import Agent
 from passdown.base import templates
 from passdown.base.project import Project, file_key
 from passdown.base.textfile import TextFile
+from passdown.install import reach
 from passdown.install.settings import top
 
 
 def path(agent: Agent, project: Project, *, user: bool) -> Path | None:
     places = agent.log_skill(None if user else str(top(project)))
     return Path(places[0]) if places else None
+
+
+def paths(agent: Agent, project: Project, *, user_too: bool) -> list[Path]:
+    """Where `init` may have put it, under any of the agent's folders."""
+    own, users = path(agent, project, user=False), path(agent, project, user=True)
+    homes = [Path(file).parent for file in reach.user_settings(agent)] if user_too else []
+    return (
+        [own, *(home / users.relative_to(agent.home()) for home in homes)] if own and users else []
+    )
 
 
 def is_ours(skill: Path) -> bool:

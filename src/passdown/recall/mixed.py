@@ -139,4 +139,6 @@ def _merged(hits: list[Hit], limit: int) -> list[Hit]:
 
 def _repeats(hit: Hit, better: Hit) -> bool:
     """A long excerpt that holds a short hit still says more."""
+    if better.entry.is_fact and not hit.entry.is_fact:  # a summary only quotes it
+        return False
     return len(hit.terms & better.terms) > _SAME * max(3, len(hit.terms))

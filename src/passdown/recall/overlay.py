@@ -10,7 +10,7 @@ from passdown.base.text import count, gist, utf16_length
 from passdown.index.rows import Filter
 from passdown.index.store import Index
 from passdown.modes import active
-from passdown.recall import relevance, render, walls
+from passdown.recall import promoted, relevance, render, walls
 
 MAX_BUDGET = 9000  # the client cuts a hook's output at 10,000 UTF-16 units
 _OPEN_SHARE = 0.25  # of the room, for each of questions and loose next steps
@@ -28,6 +28,7 @@ class Request(Struct):
     in_file: bool = False
     shareable: bool = False  # git could share the result, so --global entries stay out
     subagent: bool = False
+    reads: list[str] = []  # the agent's instruction files; none stands for any
 
 
 class Overlay(Struct):
@@ -61,6 +62,7 @@ class _Page:
         self.layers: dict[str, list[str]] = {}
         self.verdicts: dict[str, tuple[Entry, bool, str]] = {}
         self.said: set[tuple[str, str]] = set()
+        self.promoted: set[str] = set()
 
     def offer(self, title: str, candidates: list[tuple[Entry, str]], share: float = 1) -> None:
         floor = max(0, self.room - self.size * share)
@@ -75,6 +77,9 @@ class _Page:
             said = (gist(entry.text), gist(entry.detail))
             if entry.personal and self.request.shareable:
                 refusal = "global, and git could share this file"
+            elif entry.id in self.promoted:
+                refusal = "promoted to an instruction file"
+                self.said.add(said)
             elif said in self.said:
                 refusal = "repeats an entry that is shown"
             elif cost > self.room - floor or (cost > self.size * _LONGEST_SHARE and share < 1):
@@ -118,6 +123,8 @@ def _fixed_size(head: list[str], tail: list[str]) -> int:
 def _fill(page: _Page, index: Index, project: Project) -> list[str]:
     """Offer the page every layer's candidates. Returns the layers' titles in reading order."""
     request = page.request
+    if not request.subagent:  # some subagents get no instruction file
+        page.promoted = promoted.ids(project, request.reads)
     now = relevance.Situation(
         author=git.author(project), branch=project.branch(), changed=git.changed_files(project)
     )

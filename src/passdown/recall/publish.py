@@ -12,6 +12,16 @@ from passdown.recall import overlay
 MARKS = blocks.markers("overlay")
 
 
+def marks(project: Project, path: str) -> tuple[str, str]:
+    """A file outside the project may serve several, so each has a block of its own there."""
+    is_inside = any(folders.inside(os.path.realpath(path), top) for top in project.checkouts())
+    own = blocks.markers(f"overlay_{project.key[:8]}")
+    if is_inside or blocks.present(path, own):
+        return MARKS if is_inside else own
+    was_ours = path in files.load_state(project.state("published.json"))
+    return MARKS if was_ours and blocks.present(path, MARKS) else own
+
+
 def write(
     project: Project, path: str, request: overlay.Request, patience: float = 600, encoding: str = ""
 ) -> overlay.Overlay:
@@ -19,7 +29,7 @@ def write(
     private = git.ignored(project, os.path.realpath(path))
     request = request.replace(in_file=True, shareable=not private)
     made = sync.read(project, lambda index: overlay.compose(index, project, request), patience)
-    blocks.write(TextFile(path, encoding), MARKS, made.text)
+    blocks.write(TextFile(path, encoding), marks(project, path), made.text)
     known = files.load_state(project.state("published.json"))  # `forget` must find every copy
     if known.get(path) != request.budget:
         files.save_state(project.state("published.json"), known | {path: request.budget})
@@ -37,4 +47,6 @@ def rules_file(project: Project, name: str) -> str:
 def published(project: Project) -> dict[str, int]:
     """The files that hold an overlay now, each with its budget."""
     known = files.load_state(project.state("published.json"))
-    return {path: budget for path, budget in known.items() if blocks.present(path, MARKS)}
+    return {
+        path: budget for path, budget in known.items() if blocks.present(path, marks(project, path))
+    }

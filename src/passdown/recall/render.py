@@ -3,7 +3,7 @@
 import re
 
 from passdown.base.entry import Entry
-from passdown.base.text import clean, one_line, shorten, utf16_length
+from passdown.base.text import clean, count, one_line, shorten, utf16_length
 
 _LABELS = {"question": "Open question", "process": "Process note", "context": "Note"}
 _DETAILS = {"decision": "Rationale", "gotcha": "Fix"}
@@ -55,3 +55,20 @@ def line_within(entry: Entry, limit: int) -> str:
 
 def framed(*parts: str) -> str:
     return "\n".join(["<passdown-memory>", *parts, "</passdown-memory>"])
+
+
+def receipt(entries: list[Entry]) -> str:
+    """Which entries a hint held, for the user."""
+    name = entries[0].id or "a wall"
+    more = f" and {len(entries) - 1} more" * (len(entries) > 1)
+    return f"recalled {name} ({shorten(one_line(clean(entries[0].text)), 70)}){more}"
+
+
+def tally(entries: list[Entry]) -> str:
+    """As in "1 rule, 2 gotchas"."""
+    nouns = {"question": "open question", "next": "next step", "context": "note", "process": "note"}
+    kinds = ["rule" if entry.is_rule else nouns.get(entry.kind, entry.kind) for entry in entries]
+    return ", ".join(
+        count(kinds.count(kind), kind, "summaries" * (kind == "summary"))
+        for kind in dict.fromkeys(kinds)
+    )

@@ -97,6 +97,26 @@ def met_by(
     return found
 
 
+def signs(index: Index, project: Project) -> list[tuple[list[str], list[str]]]:
+    """For each wall that `met_by` could find in a command that passed: programs, of which the
+    command has one, and words, which a line of its output has. An empty list rules nothing out."""
+    from passdown.walls import commands, errors
+
+    own, logged, found = Walls(project).by_key(), _logged(index), []
+    for key in sorted(own.keys() | logged.keys()):
+        wall = own.get(key)
+        if wall and not wall.is_lasting():
+            continue
+        command, error = (wall.command, wall.error) if wall else [*_spans(logged[key].text), ""][:2]
+        named = {
+            commands.program(step): commands.action(step)[0] for step in commands.steps(command)
+        }
+        programs = [*named.values()] if not wall or named.keys() >= set(wall.programs) else []
+        forms = errors.forms(error, errors.operands(command))
+        found.append((programs, next((form for form in forms if errors.key(form) == key), [])))
+    return found
+
+
 def _spans(text: str) -> list[str]:
     return text.split("`")[1::2] or [""]
 

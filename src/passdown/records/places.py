@@ -2,7 +2,7 @@
 
 import os
 
-from passdown.base import files
+from passdown.base import files, folders
 from passdown.base.project import Project, file_key
 
 
@@ -27,3 +27,11 @@ def scan(project: Project) -> dict[str, str]:
             }
     except FileNotFoundError:
         return {}
+
+
+def notice(project: Project) -> str:
+    return (
+        f"A private, redacted record of each session, your prompts included, is kept in "
+        f"{folders.tilde(folder(project))}. `records = false` in "
+        f"{folders.tilde(folders.config('config.toml'))} turns that off."
+    )

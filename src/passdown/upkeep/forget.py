@@ -30,7 +30,7 @@ from passdown.records import format as record_file
 from passdown.records import places
 from passdown.records.format import Message
 from passdown.records.quotes import Quotes, is_telling
-from passdown.upkeep import future
+from passdown.upkeep import future, promote
 
 
 def copies(project: Project, entry: Entry) -> list[Entry]:
@@ -142,12 +142,15 @@ def _erase(project: Project, going: list[Entry], change_logs: Callable[[], None]
         top for top in project.checkouts() if blocks.present(Path(top, "FUTURE.md"), future.MARKS)
     ]
     with open_ledger(project):
-        for _, path, _ in overlays:
+        promote.withdraw(project, [entry.id for entry in going])
+        for owner, path, _ in overlays:
             files.sweep(Path(path).resolve().parent)
-            blocks.write(TextFile(path), publish.MARKS, "")
+            blocks.write(TextFile(path), publish.marks(owner, path), "")
         for top in futures:
             files.sweep(top)
             blocks.write(TextFile(Path(top, "FUTURE.md")), future.MARKS, "")
+        for scratch in Path(project.state("sessions")).glob("*.bearings"):
+            files.remove(scratch)
         _purge(project, everywhere)
         change_logs()
         _purge(project, everywhere)  # another process may have indexed the old logs meanwhile
@@ -178,7 +181,7 @@ def _document_without(path: str, going: list[Entry]) -> Document | None:
 
 def _paths(project: Project) -> Iterator[str]:
     """Every worktree may have its own copy of a tracked log, and the private copy has one too."""
-    memory = os.path.relpath(config.memory_dir(project), project.root)
+    memory = config.memory_name(project)
     tops = [config.personal_dir(), config.unshared_dir(project), backup.folder(project)]
     tops += [os.path.join(top, memory) for top in project.checkouts()]
     for top in filter(lambda top: not Path(top).is_symlink(), tops):
@@ -189,7 +192,7 @@ def _paths(project: Project) -> Iterator[str]:
 
 def _purge(project: Project, everywhere: bool) -> None:
     """Deleted text lingers in SQLite's files, so the whole cache goes."""
-    for name in ("parsed", "toml"):  # the second is format 1's
+    for name in ("gates", "parsed", "toml"):  # the last is format 1's
         shutil.rmtree(folders.cache(name), ignore_errors=True)
     keys = files.names(folders.cache("projects")) if everywhere else [project.key]
     for folder in (Path(folders.cache("projects", key)) for key in keys):

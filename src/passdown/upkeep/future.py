@@ -26,7 +26,8 @@ def write(project: Project) -> list[Entry]:
         for kind in wanted.kinds
         if (lines := [_line(entry) for entry in entries if entry.kind == kind])
     ]
-    blocks.write(TextFile(path), MARKS, "\n\n".join(sections) or "Nothing is open.")
+    if sections or blocks.present(path, MARKS):
+        blocks.write(TextFile(path), MARKS, "\n\n".join(sections) or "Nothing is open.")
     return entries
 
 

@@ -6,7 +6,7 @@ import os
 
 from passdown.agents import listing
 from passdown.agents.agent import Agent, text
-from passdown.base import files
+from passdown.base import files, folders
 from passdown.base.project import Project
 
 TYPE_CHECKING = False
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _MACHINE_PROMPTS = ("<task-notification", "<teammate-message", "<system-reminder")
+_SHELLS = ("Bash", "PowerShell")
 _LONGEST_FOLDER = 200
+_TURN_BYTES = 4_000_000
 
 
 class Claude(Agent):
@@ -25,18 +27,24 @@ class Claude(Agent):
     hooks = {
         "SessionStart": "",
         "UserPromptSubmit": "",
-        "PreToolUse": "|".join(["Bash", *EDITORS]),
-        "PostToolUse": "|".join(["Bash", "Read", *EDITORS]),
+        "PreToolUse": "|".join([*_SHELLS, "Monitor", *EDITORS]),
+        "PostToolUse": "|".join([*_SHELLS, "Read", *EDITORS]),
         "PostToolUseFailure": "",
         "SubagentStart": "",
         "Stop": "",
         "PreCompact": "",
         "SessionEnd": "",
     }
-    tools = {"Bash": "shell", "Read": "read", **dict.fromkeys(EDITORS, "edit")}
+    tools = {
+        **dict.fromkeys((*_SHELLS, "Monitor"), "shell"),
+        "Read": "read",
+        **dict.fromkeys(EDITORS, "edit"),
+    }
     project_variable = "CLAUDE_PROJECT_DIR"
     shell_variable = "CLAUDECODE"
-    can_ask = True
+    can_ask = hooks_run_in_sh = True
+    shell_file_variable = "CLAUDE_ENV_FILE"
+    status_line_key = "statusLine"
     settings_file = ".claude/settings.local.json"
     hooks_off_key = "disableAllHooks"
     rules_file = ".claude/rules/passdown.md"
@@ -50,10 +58,52 @@ class Claude(Agent):
         return ["claude", "--resume", session]
 
     def transcripts(self, since: float) -> Found:
-        for folder in listing.below(self.home("projects")):
+        for folder in (
+            f for home in self._homes() for f in listing.below(os.path.join(home, "projects"))
+        ):
             for path, info in listing.scan(folder, since):
                 if not os.path.basename(path).startswith("agent-"):  # a subagent's
                     yield path, info
+
+    def _homes(self) -> list[str]:
+        """The profile in use, the usual one, and those that `init` has run under."""
+        known = files.load_state(folders.state("homes.json")).get(self.name, [])
+        homes = (self.home(), os.path.expanduser("~/.claude"), *known)
+        return list({os.path.realpath(home): home for home in reversed(homes)}.values())
+
+    def said_since(self, transcript: str, start: int) -> tuple[str, str, int]:
+        import json
+
+        if not os.path.isfile(transcript):
+            return "", "", 0
+        with open(transcript, "rb") as file:
+            file.seek(start := max(start, os.path.getsize(transcript) - _TURN_BYTES))
+            data = file.read(_TURN_BYTES).rpartition(b"\n")[0]
+        said: dict[str, list[str]] = {"user": [], "assistant": []}
+        for line in data.split(b"\n"):
+            if b'"role"' in line and not (b'"tool_result"' in line or b'"api-request' in line):
+                try:
+                    record = json.loads(line)
+                    content = record["message"]["content"]
+                    parts = (
+                        [content]
+                        if isinstance(content, str)
+                        else [text(b, "text") for b in content]
+                    )
+                    said[record["type"]] += [] if record.get("isMeta") else parts
+                except (ValueError, KeyError, TypeError, RecursionError):
+                    continue
+        return "\n".join(said["user"]), "\n".join(said["assistant"]), start + len(data)
+
+    def instruction_files(self, project: Project) -> list[str]:
+        own = (self.instruction_file, "CLAUDE.local.md", ".claude/CLAUDE.md")
+        has_own = any(os.path.exists(os.path.join(project.checkout, name)) for name in own)
+        falls_back = not has_own and os.path.exists(os.path.join(project.checkout, "AGENTS.md"))
+        return ["AGENTS.md"] if falls_back else [self.instruction_file]
+
+    def permissions(self) -> dict[str, list[str]]:
+        allowed = [f"Bash(passdown {name} *)" for name in ("search", "show", "list")]
+        return {"allow": allowed, "ask": ["Bash(passdown *--all-projects*)"]}
 
     def locate(self, transcript: str, session: str) -> str:
         """After a move to a worktree, it lies in another project's folder than the hook says."""
@@ -92,6 +142,6 @@ class Claude(Agent):
             for c in project.root
         )
         if len(name) > _LONGEST_FOLDER:  # the client cuts it there, and adds a hash
-            folders = files.names(self.home("projects"))
-            name = next((n for n in folders if n.startswith(name[:_LONGEST_FOLDER])), name)
+            names = files.names(self.home("projects"))
+            name = next((n for n in names if n.startswith(name[:_LONGEST_FOLDER])), name)
         return self.home("projects", name, "memory")

@@ -1,0 +1,31 @@
+"""`promote`."""
+
+import click
+
+from passdown.base.project import find
+from passdown.capture import notes
+from passdown.upkeep import promote as promoting
+
+
+@click.command()
+@click.argument("entry_id", metavar="ID")
+@click.option(
+    "--to", "file", type=click.Path(dir_okay=False), help="This file instead of CLAUDE.md."
+)
+@click.option("--global", "personal", is_flag=True, help="Make it an entry of all your projects.")
+def promote(entry_id: str, file: str | None, personal: bool) -> None:
+    """Keep an entry as a line of CLAUDE.md, and out of the overlay; or make it global.
+
+    \b
+    Example: passdown promote g-7k2
+    """
+    if file and personal:
+        raise click.UsageError("Give --to or --global, not both.")
+    entry = notes.find_entry(project := find(), entry_id)
+    if personal:
+        click.echo(
+            f"{entry.id} is now {promoting.to_global(project, entry).id}, in all your projects."
+        )
+    else:
+        name = promoting.to_file(project, entry, file)
+        click.echo(f"{entry.id} is a line of {name}, and stays out of the overlay while it is.")

@@ -1,0 +1,6 @@
+"""The script that Claude Code's hooks run, with `python -I -S`. It is compiled at every call."""
+
+import sys
+
+sys.path.append(__file__.rsplit("/", 3)[0])
+__import__("passdown.hooks.gate", fromlist=["main"]).main()

@@ -1,0 +1,59 @@
+"""What a start does once: enabling a new repository, and telling the user what is new or lost."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from passdown.base import config, files, folders, process
+from passdown.base.errors import PassdownError, describe
+from passdown.base.project import Project
+from passdown.base.text import count
+from passdown.hooks.call import Call, Response
+from passdown.logs import backup
+from passdown.records import places
+
+
+def enable_if_wanted(project: Project, response: Response) -> None:
+    """After `init --all-projects`. A repository that was uninstalled, or refused, stays off."""
+    wanted = files.load_state(folders.state("all-projects.json"))
+    is_home = project.root == os.path.realpath(os.path.expanduser("~"))
+    if not (wanted and project.git_dir) or is_home or project.choices():
+        return
+    from passdown.install import setup
+
+    try:
+        setup.enable_privately(project, setup.Options(**wanted))
+        response.messages.append("is now on here, privately. `passdown uninstall` turns it off.")
+    except (PassdownError, OSError) as error:
+        project.choose()
+        response.messages.append(f"stays off here. {describe(error)}")
+
+
+def greet(call: Call, response: Response) -> None:
+    project, choices = call.project, call.project.choices()
+    _put_on_path(call)
+    if lost := backup.newly_missing(project):
+        names = ", ".join(lost[:2]) + f" and {len(lost) - 2} more" * (len(lost) > 2)
+        gone = count(len(lost), "file of the memory is", "files of the memory are")
+        response.messages.append(
+            f"{gone} gone ({names}). `passdown capture --restore` brings all back."
+        )
+    if not choices.get("told_of_records") and config.load(project).records:
+        response.messages.append(places.notice(project))
+        project.choose(told_of_records=True)
+    if not choices.get("hooks_version"):
+        response.messages.append("`passdown init` would bring new and faster hooks.")
+        project.choose(hooks_version=1)
+
+
+def _put_on_path(call: Call) -> None:
+    """The overlay names the command `passdown`, so the agent's shell must find it."""
+    shell_file = os.environ.get(call.agent.shell_file_variable, "")
+    if not shell_file or sys.platform == "win32":
+        return
+    script = f'#!/bin/sh\nexec {process.quote([sys.executable, "-I", "-m", "passdown"])} "$@"\n'
+    if files.read_own(program := folders.cache("bin", "passdown")) != script:
+        files.write(program, os.fsencode(script), private=True)
+    os.chmod(program, 0o700)
+    files.append(shell_file, f'export PATH="$PATH":{process.quote([os.path.dirname(program)])}')

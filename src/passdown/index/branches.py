@@ -1,0 +1,63 @@
+"""Which branches have work that is neither in this checkout nor on the main line."""
+
+import os
+import re
+
+from passdown.base import files, git
+from passdown.base.project import Project
+
+_MOST_DELETED = 20  # the latest; each costs a few calls of git whenever a ref moves
+_LISTING = ("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
+
+
+def unmerged(project: Project, named: list[str]) -> list[str]:
+    """`named` are those that entries came from, which may have been deleted since."""
+    if not (project.git_dir and any(named)):
+        return []
+    refs = git.run(project.checkout, *_LISTING).split()
+    lines = {"main", "master", "trunk", "HEAD", project.branch()}
+    if set(named) <= {"", *lines} or not refs:
+        return []
+    lines.add(
+        _branch(git.run(project.checkout, "symbolic-ref", "-q", "refs/remotes/origin/HEAD").strip())
+    )
+    tips = ["HEAD", *(ref for ref in refs if _branch(ref) in lines)]
+    living = git.run(project.checkout, *_LISTING, *(f"--no-merged={tip}" for tip in tips)).split()
+    deleted = set(named) - set(map(_branch, refs))
+    return sorted({*map(_branch, living), *_abandoned(project, deleted, tips)} - lines)
+
+
+def _branch(ref: str) -> str:
+    return re.sub(r"^refs/(?:heads|remotes/[^/]+)/", "", ref)
+
+
+def _abandoned(project: Project, deleted: set[str], tips: list[str]) -> list[str]:
+    """The reflog knows where a deleted branch was left. Any other counts as merged."""
+    reflog = files.read_own(os.path.join(project.git_dir, "logs", "HEAD"))
+    moves = re.findall(r"(?m)^([0-9a-f]{40,64}) .*\tcheckout: moving from (\S+) to ", reflog)
+    left_at = {name: commit for commit, name in moves if name in deleted}
+    merged = files.load_state(memo := project.cache("merged.json"))
+    doubted = [name for name in left_at if merged.get(name) != left_at[name]][-_MOST_DELETED:]
+    now = {
+        name: left_at[name]
+        for name in doubted
+        if any(_has_landed(project, left_at[name], tip) for tip in tips[:3])
+    }
+    if now:
+        files.save_state(memo, merged | now)
+    return [name for name in doubted if name not in now]
+
+
+def _has_landed(project: Project, commit: str, tip: str) -> bool:
+    """A squash leaves no trace but the lines themselves: most of those that it added are there."""
+
+    def changed(*span: str) -> list[str]:
+        options = ("--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "-U0")
+        diff = git.run(project.checkout, "diff", *options, *span, "--", timeout=2)
+        lines = (line for line in diff.split("\n") if not line.startswith(("+++ ", "--- ")))
+        return [line for line in lines if line.startswith(("+", "-", "new file", "deleted file"))]
+
+    if not (its := changed(f"{tip}...{commit}")):
+        return True
+    lacking = set(changed(tip, commit))
+    return 2 * sum(line in lacking for line in its) <= len(its)
