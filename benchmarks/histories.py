@@ -1,4 +1,4 @@
-"""The labelled sessions of the public histories, for the benchmarks that sample them."""
+"""Reading the public histories: their labelled sessions, and a session's tool calls."""
 
 import json
 import random
@@ -25,3 +25,19 @@ def labelled(data, folder):
 
 def holds(text, item):
     return sum(key.lower() in text[:800].lower() for key in item["keys"]) > 1
+
+
+def tool_calls(transcript):
+    """The main agent's calls, each with its output, whether it failed, and the session's folder."""
+    waiting, folder = {}, ""
+    for line in map(json.loads, transcript.read_bytes().splitlines()):
+        folder = folder or line.get("cwd", "")
+        blocks = (line.get("message") or {}).get("content")
+        for block in blocks if isinstance(blocks, list) and not line.get("isSidechain") else ():
+            if block.get("type") == "tool_use":
+                waiting[block["id"]] = block
+            elif call := waiting.pop(block.get("tool_use_id"), None):
+                output = block.get("content") or ""
+                if not isinstance(output, str):
+                    output = "\n".join(part.get("text", "") for part in output)
+                yield call, output, bool(block.get("is_error")), folder

@@ -1,13 +1,15 @@
 """Replays real histories in date order through the hooks and the CLI, and scores what came back.
 
-    python benchmarks/replay.py DATA [PROJECT...] [--keep FOLDER]
+    python benchmarks/replay.py DATA [PROJECT...] [--keep FOLDER] [--semantic]
 
 Each session gets the start hook, the hooks after its commands and then a capture, so it sees only
-what came before it. `--keep` leaves the projects, and every hint in hints.json, to be read.
+what came before it. Each project gets weights that were fitted without it, which needs
+scikit-learn. `--keep` leaves the projects, and every hint in hints.json, to be read.
 """
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -16,6 +18,9 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import fit
+from histories import holds, tool_calls
 
 SCORED_REPEATS = 6  # of each wall, so that one cannot carry a history
 CLEAN_SAMPLE = 10  # one clean command in so many goes to the hook
@@ -27,12 +32,9 @@ RATES = {
     "Found by search": ("found", "queries"),
     "Core items logged": ("logged", "core"),
     "Entries useful": ("useful", "entries"),
+    "Rules logged": ("rules logged", "rules"),
     "Summaries on topic": ("on topic", "summaries"),
 }
-
-
-def holds(text, item):
-    return sum(key.lower() in text.lower() for key in item["keys"]) > 1
 
 
 def shown(entry):
@@ -44,35 +46,23 @@ def has_remedy(text, wall):
     return any(re.search(wall["topic"], text[max(0, a - 500) : b + 500]) for a, b in spans)
 
 
-def tool_calls(transcript):
-    """The main agent's calls, each with its output, whether it failed, and the session's folder."""
-    waiting, folder = {}, ""
-    for line in map(json.loads, transcript.read_bytes().splitlines()):
-        folder = folder or line.get("cwd", "")
-        blocks = (line.get("message") or {}).get("content")
-        for block in blocks if isinstance(blocks, list) and not line.get("isSidechain") else ():
-            if block.get("type") == "tool_use":
-                waiting[block["id"]] = block
-            elif call := waiting.pop(block.get("tool_use_id"), None):
-                output = block.get("content") or ""
-                if not isinstance(output, str):
-                    output = "\n".join(part.get("text", "") for part in output)
-                yield call, output, bool(block.get("is_error")), folder
-
-
 class Replay:
-    def __init__(self, history, folder):
+    def __init__(self, history, folder, weights, flags):
+        self.flags = flags
         self.folder, self.root = folder, folder / "home" / "app"
         self.labels = json.loads((history / "labels.json").read_text("utf-8"))
         self.score, self.met, self.seen, self.hints = Counter(), Counter(), set(), []
         with tarfile.open(history / "sessions.tar.xz") as archive:
             archive.extractall(folder / "sessions", filter="data")
         self.root.mkdir(parents=True)
+        (templates := folder / "home/.config/passdown/templates").mkdir(parents=True)
+        (templates / "passages.tsv").write_text(weights, "utf-8")
         self.run("git", "init", "-q", "-b", "main")
         self.cli("init", "--yes")
 
     def run(self, *command, given=""):
         env = {"HOME": str(self.root.parent), "PATH": "/usr/bin:/bin", "TZ": "UTC"}
+        env |= {name: value for name, value in os.environ.items() if name.startswith("HF_")}
         return subprocess.check_output(
             command, cwd=self.root, env=env, input=given, encoding="utf-8"
         )
@@ -171,11 +161,22 @@ class Replay:
                     has_remedy(text, wall) for wall in walls
                 )
                 self.score.update(entries=1, useful=useful)
+            for item in (item for item in items if item["kind"] == "rule"):
+                self.score.update({"rules": 1, "rules logged": any(holds(t, item) for t in texts)})
             for item in (item for item in items if item["tier"] == "core"):
                 self.score.update(core=1, logged=any(holds(text, item) for text in texts))
         for item in self.labels["items"]:
             hits = json.loads(
-                self.cli("search", "--json", "--excerpts", "--limit", "5", "--", item["query"])
+                self.cli(
+                    "search",
+                    "--json",
+                    "--excerpts",
+                    *self.flags,
+                    "--limit",
+                    "5",
+                    "--",
+                    item["query"],
+                )
             )
             unasked = [
                 key.lower() for key in item["keys"] if key.lower() not in item["query"].lower()
@@ -191,12 +192,15 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("projects", nargs="*")
     parser.add_argument("--keep", type=Path)
+    parser.add_argument("--semantic", action="store_true")
     given = parser.parse_args()
     histories = given.data / "histories"
     names = given.projects or sorted(path.name for path in histories.iterdir() if path.is_dir())
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
         top = (given.keep or Path(scratch)).resolve()
-        scores = list(pool.map(lambda name: Replay(histories / name, top / name).all(), names))
+        flags = ["--semantic"] * given.semantic
+        replays = [Replay(histories / n, top / n, fit.without(given.data, n), flags) for n in names]
+        scores = list(pool.map(Replay.all, replays))
     for name, score in zip([*names, "all"], [*scores, sum(scores, Counter())], strict=True):
         print(name)
         for label, (part, whole) in RATES.items():

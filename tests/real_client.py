@@ -5,7 +5,6 @@
 
 import json
 import os
-import pty
 import re
 import signal
 import subprocess
@@ -14,14 +13,16 @@ import threading
 import time
 from pathlib import Path
 
+import pyte
 from loopback import Loopback, message
 
 MODULES = (
     Path(os.environ.get("PASSDOWN_CLIENTS") or Path(__file__).parents[1] / ".clients")
     / "node_modules"
 )
+_ROWS, _COLUMNS = 60, 120
 KEY = "made-up-key-for-the-loopback-api"
-UNSHARE = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+UNSHARE = ["unshare", "-n" if os.name == "posix" and os.geteuid() == 0 else "-rn"]
 # The network namespace makes its caller root; this one leaves an ordinary id and no capabilities.
 AS_NOBODY = ["unshare", "--user", "--map-user=65534", "--map-group=65534"]
 KILL = "(kill the client instead of answering)"
@@ -91,9 +92,8 @@ def claude(
 
 
 def screen():
-    """All that the terminal interface has shown, without its escape codes."""
-    shown = Path(os.environ["HOME"], "screen").read_text("utf-8", "replace")
-    return " ".join(re.sub(r"\x1b\[[0-?]*[@-~]", "", re.sub(r"\x1b\[\d*[CG]", " ", shown)).split())
+    """What the terminal interface showed before the last line was typed."""
+    return Path(os.environ["HOME"], "screen").read_text("utf-8")
 
 
 def _wait(condition, what):
@@ -105,25 +105,27 @@ def _wait(condition, what):
 
 
 def _type(terminal, job):
-    screen = bytearray()
+    """The client redraws only the cells that change, so its output is read through an emulator."""
+    output = bytearray()
 
     def watch():
         try:
             while data := os.read(terminal, 65536):
-                screen.extend(data)
-                with Path(os.environ["HOME"], "screen").open("ab") as file:
-                    file.write(data)
+                output.extend(data)
         except OSError:  # the client has left
             return
 
+    def shown():
+        cells = pyte.Screen(_COLUMNS, _ROWS)
+        pyte.ByteStream(cells).feed(re.sub(rb"\x1b\[[<>=?][\d;]*[a-z]", b"", bytes(output)))
+        time.sleep(0.2)
+        return "\n".join(line.rstrip() for line in cells.display).strip()
+
     threading.Thread(target=watch, daemon=True).start()
     for cue, line in job["typed"]:
-        _wait(
-            lambda cue=cue: cue.encode() in screen or any(Path(job["cwd"]).glob(cue)),
-            lambda: screen[-3000:],
-        )
+        _wait(lambda cue=cue: cue in shown() or any(Path(job["cwd"]).glob(cue)), shown)
         time.sleep(1)
-        screen.clear()
+        Path(os.environ["HOME"], "screen").write_text(shown(), "utf-8")
         for keys in (line, "\r"):
             os.write(terminal, keys.encode())
             time.sleep(0.5)
@@ -167,7 +169,8 @@ def _main():
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
     )
-    terminal, its_end = pty.openpty()
+    terminal, its_end = os.openpty()
+    subprocess.run(["stty", "rows", str(_ROWS), "cols", str(_COLUMNS)], stdin=its_end, check=True)
     if job["typed"]:
         command, streams = [link], {"stdin": its_end, "stdout": its_end}
     else:

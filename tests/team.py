@@ -23,12 +23,15 @@ def simulate(folder, clones, rounds):
         seed.git("clone", "-q", folder / "origin.git", folder / f"clone{number}")
         team.append(member := Repo(folder / f"clone{number}"))
         member.git("config", "user.name", f"member {number}")
+        act_as(member)
+        member.run("init", "--yes", "--share")
     sessions = {}
     for turn in range(rounds):
         for number, member in enumerate(team):  # all work first, none seeing the others' round
             act_as(member)
             if turn % 3 == 0:  # resumed in the next two rounds
-                sessions[number] = Transcript(member, time=f"2026-01-01T10:{turn:02}:{number:02}Z")
+                sessions[number] = Transcript(member, time=f"2026-01-01T10:{turn:02}:00Z")
+                member.run("guard", "add", "--command", f"make {number}.{turn}", "--reason", "no")
             member.run(
                 "capture",
                 sessions[number].say(f"Gotcha: trap {number}.{turn}\nNext: step {number}.{turn}"),
@@ -53,5 +56,6 @@ def simulate(folder, clones, rounds):
     for member in team:
         act_as(member)
         member.git("pull", "-q", "--no-rebase", "--no-edit")
+        assert len(member.json("guard", "list")) == clones * len(range(0, rounds, 3))
         states.append(member.json("list", "--all"))
     return states

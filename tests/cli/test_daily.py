@@ -23,13 +23,13 @@ def test_a_recap_is_ready_to_paste(repo):
         .bash("git commit", '[parts abc1234] Send "big" parts')
     )
     session.say(
-        "Decision: 4 MB parts -- Rationale: the proxy\nGotcha: 413 -- Fix: split\nNext: resume"
+        "Decision: 4 MB parts -- Rationale: the proxy\nGotcha: HTTP 413 -- Fix: split\nNext: resume"
     )
     repo.run("capture", session, Transcript(repo).say("Decision: elsewhere"))
     assert repo.run("recap", "--branch", "parts") == (
         '## Recap of parts\n\n### Done\n\n- Send "big" parts (abc1234)\n\n'
         "### Decided\n\n- 4 MB parts — Rationale: the proxy\n\n"
-        "### Learnt\n\n- 413 — Fix: split\n\n### Left open\n\n- resume\n"
+        "### Learnt\n\n- HTTP 413 — Fix: split\n\n### Left open\n\n- resume\n"
     )
     assert "Nothing was logged" in repo.run("recap", "--until", "2020-01-01")
 

@@ -98,7 +98,16 @@ def test_the_user_sees_receipts_and_the_model_does_not(enabled):
     enabled.note("gotcha", "error: the widget frobnicator jammed", "--detail", "oil it")
     jam = call("Bash", command="echo 'error: the widget frobnicator jammed'; exit 1")
     typed = [("❯", "fix it"), ("saved", "/exit")]
-    requests = claude(enabled, None, [jam, GOTCHA], "--allowedTools", "Bash", typed=typed)
+    requests = claude(
+        enabled,
+        None,
+        [jam, GOTCHA],
+        "--allowedTools",
+        "Bash",
+        "--permission-mode",
+        "default",
+        typed=typed,
+    )
     for receipt in ("recalled 1 gotcha", "recalled g-", "saved 1 gotcha"):
         assert f"passdown: {receipt}" in screen() and receipt not in "".join(requests)
 

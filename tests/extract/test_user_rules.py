@@ -67,7 +67,7 @@ def test_rules_follow_pins_reach_subagents_and_can_be_retired(enabled):
 def test_shared_logs_quote_no_prompt_unless_told_to(repo, quote):
     repo.run("init", "--yes", "--share")
     configure(**({"quote_prompts": True} if quote else {}))
-    session = Transcript(repo).user("Tidy the zebra module up. Never use pip in this repo.")
+    session = Transcript(repo).user("Tidy up the whole zebra module. Never use pip in this repo.")
     repo.run("capture", session.edit("a.py"))
     log = repo.logs()[0].read_text()
     assert ("zebra" in log, "pip" in log) == (quote, quote)

@@ -89,7 +89,7 @@ def test_a_swallowed_error_shows_once_and_the_capture_is_retried(enabled):
         enabled.settle()
         if enabled.logs():
             break
-    assert "systemMessage" not in enabled.hook("SessionStart")
+    assert "doctor" not in enabled.hook("SessionStart")["systemMessage"]
     assert len(enabled.logs()) == 1 and "memory/log" in enabled.run("doctor")
 
 

@@ -1,14 +1,18 @@
+from model_writer import GUESS
 from transcript import GOTCHA, Transcript
 
 
-def test_stop_captures_only_a_whole_log(enabled):
-    session = Transcript(enabled).say(GOTCHA)
-    enabled.hook("Stop", last_assistant_message=GOTCHA, **session.payload())
+def test_stop_captures_only_a_turn_that_states_something_and_guesses_later(enabled):
+    session = Transcript(enabled).edit("a.py").say(GUESS)
+    enabled.hook("Stop", last_assistant_message=GUESS, **session.payload())
     enabled.settle()
     assert enabled.logs() == []
-    enabled.hook("Stop", last_assistant_message="# Session Log\n", **session.payload())
+    enabled.hook("Stop", **session.user("Never use pip in this repo").say("Right.").payload())
     enabled.settle()
-    assert len(enabled.logs()) == 1
+    assert enabled.texts() == ["Never use pip in this repo."]
+    enabled.hook("SessionEnd", **session.payload())
+    enabled.settle()
+    assert sorted(enabled.texts()) == ["Never use pip in this repo.", GUESS]
 
 
 def test_a_transcript_is_found_by_session_id_or_not_at_all(enabled):
@@ -16,4 +20,6 @@ def test_a_transcript_is_found_by_session_id_or_not_at_all(enabled):
     for name in ("nowhere", session.session):
         assert enabled.hook("PreCompact", session_id=name, transcript_path="/gone/a/b.jsonl") == {}
     enabled.settle()
-    assert len(enabled.logs()) == 1 and "systemMessage" not in enabled.hook("SessionStart")
+    assert (
+        len(enabled.logs()) == 1 and "doctor" not in enabled.hook("SessionStart")["systemMessage"]
+    )

@@ -45,10 +45,11 @@ def test_broken_guards_and_a_writer_without_a_key(enabled):
     assert "guards.toml" in found["guards"] and "ANTHROPIC_API_KEY" in found["writer"]
 
 
-def test_doctor_runs_the_hooks(enabled):
+def test_doctor_runs_the_hooks(enabled, monkeypatch):
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
     assert "fault" not in enabled.run("doctor")
     path = enabled.path / SETTINGS
-    path.write_text(path.read_text().replace("-I -m", "-I -S -m"))  # as if the package were gone
+    path.write_text(path.read_text().replace("-I -m", "-I -S -m").replace("/run.py", "/gone.py"))
     printed = enabled.run("doctor", code=1)
     assert "No module named" in printed and "passdown init" in printed
 

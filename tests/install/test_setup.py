@@ -1,7 +1,7 @@
 import json
 import os
-import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -53,7 +53,7 @@ def test_init_twice_keeps_their_hooks_and_has_ours_once(repo):
     assert path.read_bytes() == once
     theirs, ours = [h for e, h in hooks(path) if e == "Stop"]
     assert theirs["command"] == "lint"
-    assert shlex.split(ours["command"])[1:] == ["-I", "-m", "passdown.hooks"]
+    assert " -I -m passdown.hooks" in ours["command"]
     assert all(1 <= hook["timeout"] <= 30 for _, hook in hooks(path) if hook != theirs)
 
 
@@ -161,8 +161,9 @@ def test_a_worktree_whose_repository_has_moved_names_the_repair(enabled, tmp_pat
 
 def test_without_the_package_a_prompt_is_not_blocked(enabled):
     command = dict(hooks(enabled.path / SETTINGS))["UserPromptSubmit"]["command"]
-    for gone in (command.replace("-I -m", "-I -S -m"), f"/gone{command}"):
-        assert subprocess.run(gone, shell=True, input=b"{}", capture_output=True).returncode in (
-            1,
-            127,
+    gone = command.replace("/run.py", "/gone.py").replace("-I -m", "-I -S -m")
+    for line in (gone, gone.replace(sys.executable, "/gone/python")):
+        done = subprocess.run(
+            line, shell=True, input=b"{}", capture_output=True, env={"PATH": "/bin"}
         )
+        assert done.returncode in (0, 1)

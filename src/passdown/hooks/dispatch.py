@@ -89,7 +89,7 @@ def _wants_receipts(call: Call) -> bool:
         return False
 
 
-def _run(watchdog: _Watchdog, begun: bytes, renew_gate: bool) -> None:
+def _run(watchdog: _Watchdog, begun: bytes = b"", renew_gate: bool = False) -> None:
     payload = _payload(begun)
     watchdog.deadline = time.monotonic() + WORK_SECONDS
     if not isinstance(payload, dict) or switched_off():

@@ -41,6 +41,8 @@ def for_event(agent: Agent, event: str, earlier: list[str]) -> str:
         f"[ -x {python} ] && exec {python} -I -m passdown.hooks"
         for python in map(shlex.quote, dict(known))
     ]
+    if event == "PreCompact":  # the client prints this one's command, so it stays short
+        steps = steps[-len(known) :]
     says = shlex.join(["echo", json.dumps({"systemMessage": _MOVED})])
     return "; ".join([*steps, says if event == "SessionStart" else "true"])
 

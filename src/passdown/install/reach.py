@@ -8,7 +8,7 @@ import sys
 
 from passdown.agents import AGENTS, DEFAULT
 from passdown.agents.agent import Agent
-from passdown.base import files, folders, textfile
+from passdown.base import files, folders
 from passdown.base.project import Project
 
 
@@ -44,7 +44,7 @@ def hooks_run(project: Project, began_in: str) -> bool:
             agent.user_settings(),
             *([] if elsewhere else [os.path.join(top, agent.settings_file)]),
         ]
-        text = "".join(textfile.parsed(path, _ours) for path in paths if os.path.isfile(path))
+        text = "".join(_ours(files.read_own(path)) for path in paths)
         is_off = agent.hooks_off_key and re.search(rf'"{agent.hooks_off_key}"\s*:\s*true', text)
         if not is_off and _has_python(text):
             return True
@@ -52,7 +52,7 @@ def hooks_run(project: Project, began_in: str) -> bool:
 
 
 def _ours(settings: str) -> str:
-    """The parts of a settings file that bear on our hooks. The rest may hold keys."""
+    """The parts of a settings file that bear on our hooks."""
     strings = re.findall(r'"(?:[^"\\\n]|\\.)*+"(?:\s*:\s*true)?', settings)
     kept = (text for text in strings if text.endswith("true") or " -m passdown.hooks" in text)
     return "".join(f"{text}\n" for text in kept)

@@ -34,15 +34,17 @@ from passdown.upkeep import future, promote
 
 
 def copies(project: Project, entry: Entry) -> list[Entry]:
-    """The entry, others that say the same, and the guesses of its session that quote it."""
+    """The entry, others that say the same, and the guesses and summaries that quote it."""
 
     def select(**by: Any) -> list[Entry]:
         return sync.read(project, lambda index: index.entries.select(Filter(everything=True, **by)))
 
     parts = [gist(part) for part in (entry.text, entry.detail)]
     rows = select(fingerprint=fingerprint(entry))
-    mates = [mate for row in rows if row.session for mate in select(session=row.session)]
-    retold = (e for e in mates if e.kind == "summary" or not e.confirmed)
+    sessions = {row.session for row in rows if row.session}
+    retold = select(confirmed=False) + [
+        e for e in select(kinds=["summary"]) if e.session in sessions
+    ]
     rows += [e for e in retold if _quotes(f"{e.text} {e.detail}", parts)]
     return list({row.id: row for row in [entry, *rows]}.values())
 

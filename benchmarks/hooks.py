@@ -1,0 +1,147 @@
+"""What the installed hooks cost, and whether the gate ever keeps a real command from its answer.
+
+    python benchmarks/hooks.py DATA [OTHER_PASSDOWN]
+
+With another version's command, it also times 50 tool calls in the real client with each.
+"""
+
+import json
+import os
+import posix
+import subprocess
+import sys
+import tarfile
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import median
+
+import corpus
+from histories import tool_calls
+from sandbox import sandbox
+from speed import cost
+
+from passdown.base.project import find
+from passdown.hooks import gate, gate_file, guard, hints
+from passdown.hooks.call import Call, Response
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+SCRIPT = ["-S", str(Path(gate.__file__).with_name("run.py"))]
+OURS = [sys.executable, "-m", "passdown"]
+
+
+def set_up(project, command, entries):
+    corpus.write_logs(project, entries)
+    for arguments in ("init --yes", "guard add --preset irreversible", "reindex"):
+        subprocess.run([*command, *arguments.split()], cwd=project, check=True, capture_output=True)
+
+
+def payload(project, event, **fields):
+    return {
+        "hook_event_name": event,
+        "session_id": os.urandom(4).hex(),
+        "cwd": str(project),
+    } | fields
+
+
+def shell_calls(project, command, output):
+    given = {"tool_name": "Bash", "tool_input": {"command": command}}
+    response = {"stdout": output, "stderr": ""}
+    return payload(project, "PreToolUse", **given), payload(
+        project, "PostToolUse", **given, tool_response=response
+    )
+
+
+def cpu(entries, queries):
+    with sandbox() as project:
+        set_up(project, OURS, entries)
+        costs = defaultdict(list)
+        for number in range(31):
+            before, after = shell_calls(project, "pytest -q | tail -5", "12 passed")
+            cases = {
+                "before a command": before,
+                "after a command": after,
+                "after a read": payload(
+                    project,
+                    "PostToolUse",
+                    tool_name="Read",
+                    tool_input={"file_path": f"{project}/b.py"},
+                ),
+                "a prompt": payload(
+                    project, "UserPromptSubmit", prompt=queries[number * 37 % len(queries)][0]
+                ),
+                "the start": payload(project, "SessionStart", source="startup"),
+            }
+            costs["pass"].append(cost(project, ["-c", "pass"])[0])
+            for name, sent in cases.items():
+                costs[name].append(cost(project, SCRIPT, sent)[0])
+    base = median(costs.pop("pass"))
+    print(
+        f"Over {base * 1000:.0f} ms:", *(f"{k} {median(v) / base:.2f};" for k, v in costs.items())
+    )
+
+
+def real_commands(history, counts):
+    """Each command, before and after it ran, with all the walls that its history ever met."""
+    with sandbox() as project, tarfile.open(history / "sessions.tar.xz") as archive:
+        archive.extractall(project.parent / "sessions", filter="data")
+        transcripts = sorted(project.parent.glob("sessions/*/*.jsonl"))
+        set_up(project, OURS, [])
+        subprocess.run(
+            [*OURS, "capture", *transcripts], cwd=project, check=True, capture_output=True
+        )
+        time.sleep(0.1)
+        posix.environ = dict(os.environb)
+        gate_file.write(Call(payload(project, "PreToolUse"), find(project)), Response())
+        for call, output, failed, _ in (each for path in transcripts for each in tool_calls(path)):
+            if call["name"] == "Bash":
+                sent = shell_calls(project, call["input"].get("command", ""), output)
+                for each, handler in list(zip(sent, (guard.check, hints.on_command), strict=True))[
+                    : 2 - failed
+                ]:
+                    event, response = each["hook_event_name"], Response()
+                    counts[event] += 1
+                    if gate.verdict(json.dumps(each).encode()) == "idle":
+                        handler(Call(each, find(project)), response)
+                        counts.update({f"{event} idle": 1, "wrongly idle": response != Response()})
+
+
+def in_the_client(entries, other):
+    from loopback import call
+    from real_client import claude
+    from repo import Repo
+
+    times = defaultdict(list)
+    for name, command in [("none", None), ("this version", OURS), ("the other", [other])] * 3:
+        with sandbox() as project:
+            if command:
+                set_up(project, command, entries)
+            (project / "a.py").write_text("x = 1\n")
+            calls = [
+                call("Bash", command=f"echo {n} | cat")
+                if n % 2
+                else call("Read", file_path=f"{project}/a.py")
+                for n in range(50)
+            ]
+            for counted in (False, True, True):
+                began = time.monotonic()
+                claude(Repo(project, git=False), "go", [*calls, "Done."], "--allowedTools", "Bash")
+                times[name] += [time.monotonic() - began] * counted
+                Repo(project, git=False).settle()
+    base = median(times.pop("none"))
+    print(f"Added to {base:.1f} s:", *(f"{k} {median(v) - base:.2f} s;" for k, v in times.items()))
+
+
+def main(data, other=""):
+    real, queries = corpus.bugs(Path(data))
+    cpu(entries := corpus.grown(real, 10_000), queries)
+    counts = Counter()
+    for history in sorted(Path(data).glob("histories/*/labels.json")):
+        real_commands(history.parent, counts)
+    print(dict(counts))
+    if other:
+        in_the_client(entries, other)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
