@@ -23,6 +23,7 @@ def fill(folder, entries):
         lines = ["---", "format: 1", f"session: s{n}", "outcome: done", "---", "## Key Context"]
         for kind in chance.choices(("Decision", "Gotcha", "Open question"), k=10):
             words = [f"w{chance.randrange(5000)}" for _ in range(30)]
+            words[3] = f"`{words[3]}`"  # so that each entry has markdown to render
             lines.append(f"- {kind}: {' '.join(words[:15])} -- Detail: {' '.join(words[15:])}")
         day = date(2025, 1, 1) + timedelta(n % 365)
         (folder / f"{day}-{n}.md").write_text("\n".join(lines))

@@ -15,6 +15,7 @@ from sandbox import sandbox  # noqa: E402
 
 from passdown.base import journal  # noqa: E402
 from passdown.base.project import find  # noqa: E402
+from passdown.walls.store import Wall, Walls  # noqa: E402
 
 # Days ago, branch, outcome, evidence, summary and entries.
 SESSIONS = [
@@ -32,6 +33,9 @@ SESSIONS = [
      "Open question: Do return labels count against the carrier's rate limit?"),
     (3, "customs", "needs-input", "two tax rules conflict", "Customs forms now fill themselves in.",
      "Open question: Should a split shipment share one customs declaration?"),
+    (4, "main", "done", "198 tests pass", "Tracking pages load in one query.",
+     "Gotcha: [wall] Symptom: `pytest` failed: `No module named 'parcel'` -- Fix: What then "
+     "worked: `uv run pytest` <!-- g-2w8d4kra by=wall -->"),
     (41, "job-queue", "done", "164 tests pass", "Jobs moved off the web process.",
      "Decision: Run jobs with arq on Redis -- Replaces: d-1b6r0pzs <!-- d-7tq2m4xe -->"),
     (118, "main", "done", "38 tests pass", "Tracking is polled.",
@@ -61,6 +65,9 @@ def build(project):
     for session in "ab":
         hint = {"trigger": "failure", "session": session, "ids": ["g-5n1c7wte"], "chars": 190}
         journal.record(find(project), "hint", **hint)
+    walls, last = Walls(find(project)), date.today() - timedelta(4)
+    walls.walls = [Wall(entry="g-2w8d4kra", met=[0, 1, 2, 3], date=last.isoformat())]
+    walls.save()
 
 
 if __name__ == "__main__":
@@ -70,7 +77,7 @@ if __name__ == "__main__":
         command = [sys.executable, "-m", "passdown", "report", "--output", page]
         subprocess.run(command, cwd=project, check=True, stdout=subprocess.DEVNULL)
         browser = Browser(os.environ["HOME"])
-        picture = browser.open(page, 1240, 1000, scale=1.5).screenshot()
+        picture = browser.open(page, 1240, 1200, scale=1.5).screenshot()
         browser.close()
     with open(TOP / "docs" / "report.png", "wb") as file:
         subprocess.run(["pngquant", "--nofs", "-"], input=picture, stdout=file, check=True)

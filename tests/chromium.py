@@ -69,16 +69,31 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
-    def open(self, path, width=1280, height=900, scheme="light", scale=1):
+    def open(self, path, width=1280, height=900, scheme="light", scale=1, fragment=""):
         size = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.call("Emulation.setEmulatedMedia", features=features)
+        self._load("Page.navigate", url="about:blank")  # or a new fragment would load nothing
+        return self._load("Page.navigate", url=Path(path).as_uri() + fragment)
+
+    def reload(self):
+        return self._load("Page.reload")
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=Path(path).as_uri())
+        self.call(method, **params)
         while not self.seen("Page.loadEventFired"):
             self._receive()
         return self
+
+    def go(self, steps):
+        """Go back or forward within the page."""
+        self.js(
+            f"""new Promise(done => {{
+            addEventListener("popstate", () => requestAnimationFrame(() => setTimeout(done)));
+            history.go({steps}) }})"""
+        )
 
     def js(self, expression):
         answer = self.call(
@@ -90,6 +105,14 @@ class Browser:
     def texts(self, selector):
         return self.js(f"[...document.querySelectorAll({selector!r})].map(n => n.textContent)")
 
+    def in_view(self, selector):
+        """Whether the element's first line is on the screen, with nothing over it."""
+        return self.js(
+            f"""{{ const node = document.querySelector({selector!r});
+            const box = node.getBoundingClientRect();
+            node.contains(document.elementFromPoint(box.x + box.width / 2, box.y + 8)) }}"""
+        )
+
     def click(self, selector):
         x, y = self.js(
             f"""{{ const node = document.querySelector({selector!r});
@@ -99,6 +122,7 @@ class Browser:
         )
         for step in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=step, x=x, y=y, button="left", clickCount=1)
+        self.js("new Promise(done => setTimeout(done))")  # a link is followed in a later task
 
     def press(self, *keys):
         for key in keys:

@@ -1,14 +1,15 @@
-"""The report: one HTML file. It may be shared, so `--global` entries and secrets stay out."""
+"""The report: one HTML file. It may be shared, so records, secrets and `--global` stay out."""
 
 import base64
 import hashlib
 import os
+import re
 from collections import defaultdict
 from datetime import date
 from typing import Any
 
 from passdown.base import config, templates
-from passdown.base.entry import KINDS, Entry
+from passdown.base.entry import KINDS, Entry, stable_hash
 from passdown.base.project import Project
 from passdown.base.redact import Redactor
 from passdown.base.text import clean
@@ -16,11 +17,14 @@ from passdown.index.rows import Filter
 from passdown.index.store import Index
 from passdown.logs.line import only_links
 from passdown.recall import render
-from passdown.reporting import figures
+from passdown.reporting import figures, markdown
+from passdown.walls.store import TAG as WALL
+
+_INCLUDE = re.compile(r"^// include (report/\w+\.js)$", re.MULTILINE)
 
 
 def html(index: Index, project: Project) -> str:
-    style, script = templates.read("report.css"), templates.read("report.js")
+    style, script = templates.read("report.css"), _script()
     return templates.render(
         "report.html",
         title=clean(os.path.basename(project.root)),
@@ -31,6 +35,11 @@ def html(index: Index, project: Project) -> str:
         style_hash=_hash(style),
         script_hash=_hash(script),
     )
+
+
+def _script() -> str:
+    """`report.js` names its parts, so a user's own copy gets only those that it asks for."""
+    return _INCLUDE.sub(lambda line: templates.read(line[1]), templates.read("report.js"))
 
 
 def _hash(source: str) -> str:
@@ -52,7 +61,7 @@ def data(index: Index, project: Project) -> dict[str, Any]:
             and not target.personal
             and target.id != entry.id
         ]
-    hits = {row["id"]: row["hits"] for row in figures.gather(index, project)["hit_again"]}
+    counts = _counts(figures.gather(index, project))
     outcomes = figures.outcomes(index)
     sessions = []
     for group in _sessions(entries):
@@ -61,35 +70,54 @@ def data(index: Index, project: Project) -> dict[str, Any]:
         about = {"branch": first.branch, "author": first.author, "evidence": evidence}
         sessions.append(
             {key: redact(value) for key, value in about.items()}
+            | {"id": f"{stable_hash(*_session_key(first)):016x}"[-10:]}
             | {"date": first.date, "path": first.path, "outcome": outcome}
-            | {"entries": [_entry(entry, hits.get(entry.id, 0), redact) for entry in group]}
+            | {"entries": [_entry(entry, counts[entry.id], redact) for entry in group]}
         )
     return {"sessions": sessions, "chains": _chains(entries)}
 
 
-def _sessions(entries: list[Entry]) -> list[list[Entry]]:
+def _counts(tables: dict[str, figures.Rows]) -> dict[str, dict[str, Any]]:
+    """By entry id. Only numbers and dates: a wall's stored text is private until it is logged."""
+    counts: dict[str, dict[str, Any]] = defaultdict(dict)
+    for row in tables["hit_again"]:
+        counts[row["id"]]["hits"] = row["hits"]
+    for row in tables["walls_met_again"]:
+        counts[row["id"]]["met"] = {key: row[key] for key in ("sessions", "last", "since_warning")}
+    return counts
+
+
+def _session_key(entry: Entry) -> tuple[str, ...]:
     """What belongs to no session is grouped by its file and day."""
+    return (entry.session,) if entry.session else (entry.path, entry.date)
+
+
+def _sessions(entries: list[Entry]) -> list[list[Entry]]:
     groups: dict[object, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.text or entry.detail or entry.links:
-            groups[entry.session or (entry.path, entry.date)].append(entry)
+            groups[_session_key(entry)].append(entry)
     return [
         sorted(group, key=lambda e: (KINDS.index(e.kind), len(e.path), e.path, e.line))
         for group in groups.values()
     ]
 
 
-def _entry(entry: Entry, hits: int, redact: Redactor) -> dict[str, Any]:
+def _entry(entry: Entry, counts: dict[str, Any], redact: Redactor) -> dict[str, Any]:
+    text, detail = redact(entry.text), entry.detail and redact(entry.detail)
     values = {
         "id": entry.id,
         "kind": entry.kind,
         "status": entry.status,
-        "text": redact(entry.text),
-        "detail": entry.detail and redact(entry.detail),
+        "text": text,
+        "detail": detail,
+        "textTree": markdown.tree(text),
+        "detailTree": markdown.tree(detail),
         "tags": [redact(name) for name in (*entry.tags, *entry.files)],
         "flags": [redact(flag) for flag in render.flags(entry)] + ["pinned"] * entry.pinned,
         "links": entry.links,
-        "hits": hits,
+        "wall": entry.origin == WALL,
+        **counts,
     }
     return {key: value for key, value in values.items() if value}
 
