@@ -46,9 +46,8 @@ def measure(data, number, queries):
         shutil.rmtree(Path(os.environ["CLAUDE_CONFIG_DIR"], "projects"))
         records = Path(places.folder(find(project)))
         kept = sum(path.stat().st_size for path in records.glob("*.md"))
-        print(
-            f"{number} sessions, {size / 1e6:.0f} MB: {seconds / number * 1000:.0f} ms each, records {kept / size:.1%}"
-        )
+        each = f"{seconds / number * 1000:.0f} ms each"
+        print(f"{number} sessions, {size / 1e6:.0f} MB: {each}, records {kept / size:.1%}")
         for label in ("with records", "without"):
             costs = defaultdict(list)
             for query in queries:

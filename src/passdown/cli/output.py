@@ -15,7 +15,7 @@ json_option = click.option("--json", "use_json", is_flag=True, help="Print JSON.
 # For commands that take free text, in which `--dryrun` or `-e` is no option.
 FREE_TEXT = {"ignore_unknown_options": True}
 
-_WIDTH = 600
+_WIDTH = 800
 _COLOURS = {"decision": "blue", "gotcha": "red", "question": "yellow", "next": "green"}
 
 

@@ -106,6 +106,8 @@ def _run(watchdog: _Watchdog, begun: bytes = b"", renew_gate: bool = False) -> N
     watchdog.call = call = Call(payload, project)
     handlers = HANDLERS.get(call.event, []) if project.enabled() else []
     handlers = handlers + ["gate_file:write"] * renew_gate
+    if "switch" not in call.text("prompt").lstrip()[:20].lower():  # so its modules need not load
+        handlers = [handler for handler in handlers if handler != "mode:on_prompt"]
     if "passdown_probe" in payload:  # a check of the installation must leave no trace
         handlers = [handler for handler in handlers if handler == "start:begin"]
     for handler in handlers:

@@ -2,8 +2,8 @@
 
 import os
 
-from passdown.base import files, journal
-from passdown.guards import guard_file, keeping
+from passdown.base import files
+from passdown.guards import guard_file
 from passdown.hooks.call import Call, Response
 
 
@@ -24,6 +24,8 @@ def check(call: Call, response: Response) -> None:
     project, paths = call.project, call.paths() if call.is_edit() else []
     if not (paths or call.command()):
         return
+    from passdown.guards import keeping
+
     keeping.look_after(project)
     loaded = guard_file.load(project)
     if loaded.problem:
@@ -39,6 +41,8 @@ def check(call: Call, response: Response) -> None:
     lifted = asked.get("guards", []) if asked.get("session") == call.session else []
     guards = [guard for guard in loaded.guards if guard.id not in lifted]
     if stop := first_stop(guards, Attempt(project, call.command(), paths)):
+        from passdown.base import journal
+
         guard = stop[0]
         response.decision, response.reason = guard.decision, _reason(guard)
         journal.record(

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 
 from passdown.base.entry import Entry
 from passdown.base.errors import PassdownError
 from passdown.index import rows
 from passdown.index.rows import NEWEST, Filter, Indexed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
 
 _CITING = "number IN (SELECT entry FROM cites WHERE file IN (SELECT value FROM json_each(?)))"
 # A session whose log holds only a summary that quotes nothing, and which reached no outcome.

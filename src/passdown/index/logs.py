@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-import sqlite3
 
 from passdown.base import files
 from passdown.base.entry import Entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
 
 
 class Logs:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 
 from passdown.base.entry import Entry
 from passdown.base.struct import Struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
 
 PLAIN = (
     *("id", "kind", "text", "detail", "status", "date", "session", "path"),

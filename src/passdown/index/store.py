@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 
 from passdown.base import files
 from passdown.base.project import Project, file_key
@@ -11,9 +10,15 @@ from passdown.index.entries import Entries
 from passdown.index.logs import Logs
 from passdown.index.words import Words
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+else:
+    import _sqlite3 as sqlite3  # the same, without the time that `datetime` takes to load
+
 # Raise this whenever the tables, the terms or the reading of logs change. Nothing migrates.
 VERSION = 4
-Damaged = sqlite3.DatabaseError
+Damaged, Error = sqlite3.DatabaseError, sqlite3.Error
 
 
 class Index:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 import time
 
 from passdown.base import files
@@ -32,7 +31,7 @@ def read(project: Project, use: Callable[[Index], T], patience: float = _FOREVER
         try:
             with _refreshed(project, deadline) as index:
                 return use(index)
-        except (sqlite3.Error, OSError) as error:
+        except (store.Error, OSError) as error:
             if store.is_mistake(error):
                 raise
             busy = "locked" in str(error) or isinstance(error, OSError)

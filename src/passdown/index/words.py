@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 
 from passdown.index.rows import NEWEST, Filter, Indexed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Callable, Iterable
 
 HEAD_WEIGHT = 3  # a word of the symptom or decision counts as three of the fix or rationale

@@ -8,12 +8,15 @@ from __future__ import annotations
 import json
 import os
 import re
-import sqlite3
 
 from passdown.base import files, folders, git
 from passdown.base.project import Project
 from passdown.base.textfile import TextFile
 from passdown.index import branches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
 
 _MAX_SOURCE_BYTES = 5_000_000
 _RENAME_COMMITS = 2000

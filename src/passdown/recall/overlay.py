@@ -157,9 +157,9 @@ def _fill(page: _Page, index: Index, project: Project) -> list[str]:
     )
     page.offer("From the user:", [(entry, "global") for entry in personal])
     page.offer(_NOTES, [(e, "room was left") for e in background if _is_own_note(e)])
-    guesses = [(entry, "may be a rule") for entry in rules if not entry.confirmed][:2] + [
-        pair for pairs in reversed(ranks.values()) for pair in pairs if not pair[0].confirmed
-    ]
+    guesses = [(entry, "may be a rule") for entry in rules if not (entry.confirmed or entry.stale)][
+        :2
+    ] + [pair for pairs in reversed(ranks.values()) for pair in pairs if not pair[0].confirmed]
     page.offer(unsure := "Guessed from transcripts, and often wrong:", guesses)
     return [
         "Pinned:",

@@ -28,20 +28,17 @@ def recap(entries: list[Entry], title: str) -> str:
 
 
 def _done(entries: list[Entry]) -> list[str]:
-    """A confirmed summary and the commits of each session; with neither, the guessed summary."""
+    """Confirmed summaries and commits; only where there is none, the guessed summaries."""
     lines = []
-    committed = {
-        entry.session for entry in entries if entry.is_listing and entry.source == "commits"
-    }
     for entry in entries:
-        if entry.kind == "summary" and (entry.confirmed or entry.session not in committed):
+        if entry.kind == "summary" and entry.confirmed:
             lines.append(_line(entry))
         elif entry.is_listing and entry.source == "commits":
             commits = re.findall(
                 r'(?:([0-9a-f]{7}) )?"(.+?)"(?=, |\.$| and \d+ earlier)', entry.text
             )
             lines += [f"{subject} ({sha})" if sha else subject for sha, subject in commits]
-    return list(dict.fromkeys(lines))
+    return list(dict.fromkeys(lines or [_line(e) for e in entries if e.kind == "summary"]))
 
 
 def _line(entry: Entry) -> str:
