@@ -17,6 +17,8 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.register_profile("long", deadline=None, database=None, max_examples=10**9)
 settings.load_profile("quick")
 
+collect_ignore = ["hooks/test_gate.py"] * (os.name == "nt")  # Windows has no gate
+
 FOREIGN = ("ANTHROPIC_", "CLAUDE", "CODEX_", "GEMINI_", "OPENAI_", "GIT_", "PASSDOWN_OFF", "XDG_")
 DATA = Path(os.environ.get("PASSDOWN_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
@@ -31,7 +33,10 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(top / name.lower()))
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    time.tzset()
+    if os.name == "nt":
+        monkeypatch.setenv("USERPROFILE", os.environ["HOME"])
+    else:
+        time.tzset()
     monkeypatch.chdir(top)
     return top
 

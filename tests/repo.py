@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from passdown.base import files
@@ -25,7 +27,9 @@ class Repo:
     def __init__(self, path, git=True):
         self.path = Path(path)
         self.path.mkdir(parents=True, exist_ok=True)
-        if git:
+        if git and not shutil.which("git"):  # as under wine
+            self.write(".git/HEAD", "ref: refs/heads/main\n")
+        elif git:
             self.git("init", "-q", "-b", "main")
             self.git("config", "user.name", "Tester")
             self.git("config", "user.email", "tester@example.com")
@@ -35,6 +39,8 @@ class Repo:
         return find(self.path)
 
     def git(self, *arguments):
+        if not shutil.which("git"):
+            pytest.skip("git is not installed")
         command = ["git", "-C", self.path, *arguments]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 

@@ -56,12 +56,12 @@ def test_children_get_their_own_group_and_end_by_taskkill():
     """)
 
 
-def test_a_command_line_suits_cmd_and_git_bash():
+def test_a_command_line_suits_cmd_powershell_and_git_bash():
     line = on_windows(r"""
         from passdown.base import process
         print(process.quote([r"C:\Program Files\python.exe", "-m", r"a\b"]))
     """)
-    assert line == '"C:/Program Files/python.exe" -m a/b\n'
+    assert line == 'C:/"Program Files"/python.exe -m a/b\n'
 
 
 @pytest.mark.parametrize("local", ["/local", None])

@@ -39,8 +39,10 @@ def update(db: sqlite3.Connection, folder: str, found: dict[str, str], doubts: i
     db.execute("PRAGMA synchronous = normal")
     db.execute("BEGIN IMMEDIATE")
     known = dict(db.execute("SELECT name, signature FROM records"))
-    for name in (name for name in known if known[name] != found.get(name)):
+    for name in (outdated := [name for name in known if known[name] != found.get(name)]):
         _remove(db, name)
+    if len(outdated) > _A_COMMIT:  # or every search would read past what was removed
+        db.execute("INSERT INTO said(said) VALUES ('optimize')")
     changed = sorted(name for name in found if known.get(name) != found[name])
     many = progress.track(changed, "Indexing records") if len(changed) > 20 else changed
     for done, name in enumerate(many, 1):
