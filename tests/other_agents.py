@@ -173,4 +173,46 @@ def cline_native(cwd, steps):
     return cline(cwd, steps, native=True)
 
 
-WRITERS = [codex, gemini, gemini_document, cline, cline_native]
+def cline_messages(steps, prefix="msg"):
+    def text(role, words):
+        return {"role": role, "content": [{"type": "text", "text": words}]}
+
+    def use(name, given, content, **more):
+        asked = {"type": "tool_use", "id": "t", "name": name, "input": given}
+        result = {"type": "tool_result", "tool_use_id": "t", "content": content, **more}
+        return [{"role": "assistant", "content": [asked]}, {"role": "user", "content": [result]}]
+
+    messages = []
+    for step in steps:
+        match step:
+            case dict():
+                messages.append(step)
+            case "user", said:
+                messages.append(text("user", f'<user_input mode="act">{said}</user_input>'))
+            case "inject", said:
+                messages.append(text("user", said) | {"metadata": {"userRunSpan": 0}})
+            case "say", said:
+                messages.append(text("assistant", said))
+            case "edit", path:
+                done = {"query": f"edit:{path}", "result": "Edited", "success": True}
+                messages += use("editor", {"path": path}, json.dumps(done))
+            case "denied", command:
+                error = json.dumps({"error": "This tool call was rejected by the user."})
+                messages += use("run_commands", {"commands": [command]}, error, is_error=True)
+            case "bash", command, output, code:
+                output = (
+                    f"[Command exited with code {code}]\n\n[stderr]\n{output}" if code else output
+                )
+                result = {"query": command, "result": output, "success": not code}
+                messages += use("run_commands", {"commands": [command]}, [result])
+    return [{"id": f"{prefix}_{n:08}", "ts": int(TASK), **m} for n, m in enumerate(messages)]
+
+
+def cline_session(cwd, steps, session=f"{TASK}_ab3de", **more):
+    folder = Path.home() / ".cline/data/sessions" / session
+    save(folder / f"{session}.json", {"session_id": session, "started_at": TIME, "cwd": str(cwd)})
+    top = {"version": 1, "agent": "lead", "sessionId": session, "messages": cline_messages(steps)}
+    return save(folder / f"{session}.messages.json", top | more)
+
+
+WRITERS = [codex, gemini, gemini_document, cline, cline_native, cline_session]

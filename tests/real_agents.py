@@ -1,4 +1,4 @@
-"""Runs the real Codex and Gemini CLI as real_client.py runs Claude Code.
+"""Runs the real Codex, Gemini CLI and Cline as real_client.py runs Claude Code.
 
 A turn is a text, or a `loopback.call`. This file is also the program inside the namespace.
 """
@@ -11,7 +11,7 @@ import sys
 import uuid
 from pathlib import Path
 
-from loopback import Loopback
+from loopback import Loopback, call
 from real_client import KEY, SYSTEM_PATH, enter, isolated, need
 
 
@@ -28,6 +28,14 @@ def gemini(repo, prompt, turns, *arguments, cwd=None):
     client = need("@google/gemini-cli/bundle/gemini.js")
     options = ["--model", "gemini-2.5-flash", "--yolo", *arguments, "-p", prompt]
     return _session("gemini", repo, [shutil.which("node"), client, *options], turns, cwd)
+
+
+def cline(repo, prompt, turns, *arguments, cwd=None):
+    """One headless `cline`. Returns each request that reached the model, as JSON text."""
+    client = need("@cline/cli-linux-*64/bin/cline")
+    # With no terminal, Cline asks the model again and again until it calls this tool.
+    end = call("submit_and_exit", summary="The work is over.", verified=True)
+    return _session("cline", repo, [client, *arguments, prompt], [*turns, end], cwd)
 
 
 def _session(agent, repo, command, turns, cwd):
@@ -74,6 +82,22 @@ class GenerateContent(Loopback):
         return _events({"candidates": [{"content": content, "finishReason": "STOP"}]})
 
 
+class ChatCompletions(Loopback):
+    def respond(self, path, request):
+        self.requests.append(request)
+        name = uuid.uuid4().hex
+        if isinstance(turn := self.answer(request), str):
+            delta, reason = {"content": turn}, "stop"
+        else:
+            function = {"name": turn["name"], "arguments": json.dumps(turn["input"])}
+            asked = {"index": 0, "id": name, "type": "function", "function": function}
+            delta, reason = {"tool_calls": [asked]}, "tool_calls"
+        return _events(
+            {"id": name, "choices": [{"index": 0, "delta": {"role": "assistant"} | delta}]},
+            {"id": name, "choices": [{"index": 0, "delta": {}, "finish_reason": reason}]},
+        )
+
+
 def _set_up_codex(home, job, answer):
     api = Responses(answer)
     (home / ".codex").mkdir(exist_ok=True)
@@ -108,10 +132,20 @@ def _set_up_gemini(home, job, answer):
     return api, env | {"GEMINI_CLI_NO_RELAUNCH": "1"}
 
 
+def _set_up_cline(home, job, answer):
+    api = ChatCompletions(answer)
+    provider = ["--provider", "openai-compatible", "--baseurl", f"{api.url}/v1"]
+    command = [job["command"][0], "auth", *provider, "--apikey", KEY, "--modelid", "scripted"]
+    subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=60, check=True)
+    return api, {}
+
+
 def _main():
     job, home = enter(), Path(os.environ["HOME"])
-    set_up = {"codex": _set_up_codex, "gemini": _set_up_gemini}[job["agent"]]
-    api, env = set_up(home, job, lambda _: job["turns"].pop(0) if job["turns"] else "No more.")
+    set_up = {"codex": _set_up_codex, "gemini": _set_up_gemini, "cline": _set_up_cline}
+    api, env = set_up[job["agent"]](
+        home, job, lambda _: job["turns"].pop(0) if job["turns"] else "No more."
+    )
     env |= {"PATH": SYSTEM_PATH, "SHELL": "/bin/bash", "TMPDIR": str(home)}
     subprocess.run(
         job["command"],

@@ -89,3 +89,8 @@ def test_a_codex_failure_is_told_by_the_rollout_or_else_its_words(repo, code, ou
         repo, "PostToolUse", transcript_path=rollout, tool_use_id="c1", tool_response=output
     )
     assert (made.event, made.error()) == ("PostToolUse" + "Failure" * failed, output * failed)
+
+
+def test_a_compressed_rollout_is_refused_with_the_remedy(repo):
+    (path := repo.path / "rollout-1.jsonl.zst").write_bytes(b"\x28\xb5\x2f\xfd\x04\x58")
+    assert "zstd -d" in repo.run("capture", path, code=1)

@@ -1,10 +1,12 @@
 import json
 import shutil
 
+import pytest
 from agent_sessions import STEPS, call, events
 from other_agents import (
     gemini,
     gemini_document,
+    save,
 )
 
 from passdown.hooks.call import Response, as_json
@@ -47,3 +49,25 @@ def test_gemini_payloads(repo):
         )
     made = call(repo, "BeforeTool", tool_name="replace", tool_input={"file_path": "a"})
     assert (made.event, made.is_edit(), made.paths()) == ("PreToolUse", True, ["/p/a"])
+
+
+def test_chats_under_the_macos_sandbox_are_found(repo):
+    home = gemini(repo.path, [("say", "Decision: Use arq")]).parents[4]
+    (home / ".cache").mkdir(exist_ok=True)
+    (home / ".gemini").rename(home / ".cache" / ".gemini")
+    repo.run("capture")
+    assert repo.texts() == ["Use arq"]
+
+
+@pytest.mark.parametrize("rewound", [False, True])
+def test_a_subagents_chat_belongs_to_the_turn_that_started_it(repo, rewound):
+    path = gemini(repo.path, [("user", "go")])
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    call = {"id": "m1", "type": "gemini", "toolCalls": [{"name": "invoke_agent", "agentId": "a1"}]}
+    save(path, [*records, call, *[{"$rewindTo": "m0"}] * rewound])
+    top = records[0] | {"sessionId": "a1", "kind": "subagent"}
+    brief = {"id": "m0", "type": "user", "content": "Decision: the brief"}
+    reply = {"id": "m1", "type": "gemini", "content": "Decision: Use arq"}
+    save(path.parent / records[0]["sessionId"] / "a1.jsonl", [top, brief, reply])
+    repo.run("capture")
+    assert repo.texts() == ["Use arq"] * (not rewound)

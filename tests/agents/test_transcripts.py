@@ -9,6 +9,7 @@ from mutations import damage, mutate
 from other_agents import (
     WRITERS,
     cline,
+    cline_session,
     codex,
     codex_records,
     gemini_document,
@@ -100,7 +101,7 @@ def test_a_copy_is_known_by_its_content(repo, write, encoding):
     assert repo.texts() == [SYMPTOM]
 
 
-@pytest.mark.parametrize("write", [gemini_document, cline])
+@pytest.mark.parametrize("write", [gemini_document, cline, cline_session])
 def test_a_document_that_is_cut_or_too_large_is_refused(repo, write, monkeypatch):
     path = write(repo.path, STEPS)
     path.write_text(path.read_text()[:-9])
@@ -116,6 +117,16 @@ def test_an_impossible_id_or_folder_stops_nothing(enabled, odd):
     assert "systemMessage" not in enabled.hook("SessionStart") and enabled.json("capture") == []
     enabled.run("capture", path)
     assert enabled.texts() == [SYMPTOM]
+
+
+def test_the_agents_of_a_claude_workflow_are_read(repo):
+    session = Transcript(repo).user("go")
+    helper = Transcript(repo).user("Decision: the brief").edit("deep.py").say(GOTCHA)
+    folder = session.path.with_suffix("") / "subagents" / "workflows" / "wf_1"
+    save(folder / "journal.jsonl", [{"type": "assistant", "message": {"content": "Next: no"}}])
+    helper.path.rename(folder / "agent-1.jsonl")
+    repo.run("capture")
+    assert repo.texts() == [SYMPTOM] and "deep.py" in repo.logs()[0].read_text()
 
 
 def test_the_samples(repo, data):

@@ -1,10 +1,12 @@
-"""One memory in the real Codex, Gemini CLI and Claude Code."""
+"""One memory in the real Codex, Gemini CLI, Cline and Claude Code."""
 
 import shlex
+from pathlib import Path
 
 import pytest
+from agent_sessions import SYMPTOM, events
 from loopback import call
-from real_agents import codex, gemini
+from real_agents import cline, codex, gemini
 from real_client import claude
 from repo import CLI
 from sample_logs import WHOLE_LOG
@@ -106,3 +108,47 @@ def test_codex_scripts_are_guarded_and_read(shared):
     assert "it wipes the cache" in codex(shared, "go", turns, "-c", "features.code_mode=true")[-1]
     shared.settle()
     assert '"Scripted"' in shared.logs()[0].read_text() and not (shared.path / "wiped").exists()
+
+
+def cline_events():
+    (path,) = Path.home().glob(".cline/data/sessions/*/*.messages.json")
+    return events(path)
+
+
+def test_what_cline_did_and_stated_reaches_the_next_agent(enabled):
+    turns = [
+        call("run_commands", commands=["echo fine", "ls nope"]),
+        call("editor", path="a.py", new_text="x"),
+        call("editor", path="a.py", old_text="not there", new_text="y"),
+        GOTCHA,
+    ]
+    cline(enabled, "fix it", turns)
+    assert cline_events() == [
+        ("prompt", "fix it", ""),
+        ("command", "echo fine", ""),
+        ("command", "ls nope", "failed"),
+        ("edit", f"{enabled.path}/a.py", ""),
+        ("edit", f"{enabled.path}/a.py", "failed"),
+        ("reply", GOTCHA, ""),
+        ("reply", "The work is over.", ""),
+    ]
+    assert SYMPTOM in claude(enabled, "hello", ["Hello."])[0]
+    assert "Files changed: `a.py`." in enabled.logs()[0].read_text()
+
+
+def test_cline_gets_the_overlay_from_its_rules_and_repeating_it_stores_nothing(repo):
+    repo.note("decision", "Use arq for the job queue", "--detail", "it runs on asyncio")
+    repo.run("context", "--write", ".clinerules/passdown.md")
+    reply = (
+        "Decision: Use arq for the job queue -- Rationale: it runs on asyncio\nNext: add retries"
+    )
+    assert "Use arq for the job queue" in cline(repo, "what do we know", [reply])[0]
+    repo.run("capture")
+    assert sum(log.read_text().count("Decision: Use arq") for log in repo.logs()) == 1
+    assert "add retries" in repo.texts()
+
+
+def test_a_command_that_cline_was_not_allowed_to_run_is_no_failure(repo):
+    turns = [call("run_commands", commands=["touch a"]), "Stopped."]
+    cline(repo, "go on", turns, "--auto-approve", "false")
+    assert cline_events()[1] == ("command", "touch a", "denied")

@@ -1,12 +1,13 @@
 """Claude Code's transcripts, from version 1.0 on. Record types not named here are passed over."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from passdown.agents import jsonl
+from passdown.agents import jsonl, listing
 from passdown.agents.claude import EDITORS, rewinds
 from passdown.agents.jsonl import Json, mapping, objects, string, text_of
 from passdown.agents.session import Event, Session
@@ -88,15 +89,21 @@ def _all_events(session: Session) -> Iterator[Event]:
 
 
 def _subagents(session: Session) -> Iterator[str]:
-    """Their files lie in a folder of the session's or, from older clients, beside it."""
+    """Their files lie under a folder of the session's or, from older clients, beside it.
+
+    A workflow's agents are two folders further down.
+    """
     main = Path(session.path)
-    own = main.with_suffix("") / "subagents"
-    for folder in (own, main.parent):
-        for name in files.names(folder):
-            if name.startswith("agent-") and name.endswith(".jsonl") and "compact" not in name:
-                path = str(folder / name)
-                if folder == own or (name != main.name and _parent(path) == session.id):
-                    yield path
+    own = sorted(path for path, _ in listing.scan(str(main.with_suffix("") / "subagents"), 0, 4))
+    yield from filter(_is_subagent, own)
+    for name in filter(_is_subagent, files.names(main.parent)):
+        if name != main.name and _parent(path := str(main.parent / name)) == session.id:
+            yield path
+
+
+def _is_subagent(path: str) -> bool:
+    name = os.path.basename(path)
+    return name.startswith("agent-") and name.endswith(".jsonl") and "compact" not in name
 
 
 @cache

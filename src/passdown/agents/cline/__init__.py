@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from passdown.agents.agent import Found
 
 HISTORY = "api_conversation_history.json"
+MESSAGES = ".messages.json"
 _EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
 
 
@@ -24,18 +25,40 @@ class Cline(Agent):
     instruction_file = "AGENTS.md"
 
     def transcripts(self, since: float) -> Found:
-        for home in _homes():
-            for task in listing.below(os.path.join(home, "tasks")):
-                info = files.stat(path := f"{task}{os.sep}{HISTORY}")
-                if info and listing.is_recent(info, since):
-                    yield path, info
+        """A task that Cline has carried over into a session is found as that session alone."""
+        homes = _homes()
+        places = [os.path.join(home, "sessions") for home in homes]
+        places += filter(None, [os.environ.get("CLINE_SESSION_DATA_DIR")])
+        folders = [folder for place in dict.fromkeys(places) for folder in listing.below(place)]
+        sessions = {os.path.basename(folder): _messages_in(folder) for folder in folders}
+        tasks = [
+            f"{task}{os.sep}{HISTORY}"
+            for home in homes
+            for task in listing.below(os.path.join(home, "tasks"))
+            if not os.path.isfile(sessions.get(os.path.basename(task), ""))
+        ]
+        for path in (*tasks, *sessions.values()):
+            if (info := files.stat(path)) and listing.is_recent(info, since):
+                yield path, info
 
     def folder_of(self, transcript: str) -> str:
+        if transcript.endswith(MESSAGES):
+            return listing.cwd_in_head(manifest_of(transcript))
         return folder_in(files.read_own(transcript, listing.HEAD_BYTES))
 
     def locate(self, transcript: str, session: str) -> str:
-        """A task's folder stands for the history in it."""
-        return super().locate(os.path.join(transcript, HISTORY), session)
+        """The folder of a session or a task stands for the transcript in it."""
+        inside = (_messages_in(os.path.abspath(transcript)), os.path.join(transcript, HISTORY))
+        return next(filter(os.path.isfile, inside), "")
+
+
+def _messages_in(folder: str) -> str:
+    return f"{folder}{os.sep}{os.path.basename(folder)}{MESSAGES}"
+
+
+def manifest_of(messages: str) -> str:
+    """The file beside a session's messages that says where and how it ran."""
+    return f"{messages.removesuffix(MESSAGES)}.json"
 
 
 def _homes() -> list[str]:

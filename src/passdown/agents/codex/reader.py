@@ -10,7 +10,9 @@ from passdown.agents import jsonl
 from passdown.agents.jsonl import Json, decoded, mapping, objects, string, text_of
 from passdown.agents.patches import patched_files
 from passdown.agents.session import Event, Session
+from passdown.base.errors import PassdownError
 
+_COMPRESSED = ".jsonl.zst"
 _SHELLS = ("exec_command", "shell_command", "shell", "local_shell_call")
 _MACHINE_TEXT = re.compile(
     r"\s*(?:# AGENTS\.md instructions|Another language model started|</?image\b"
@@ -28,12 +30,14 @@ _MAX_OPEN_CALLS = 500
 
 
 def recognises(path: str, outlines: list[Json]) -> bool:
-    return any(
+    return path.endswith(_COMPRESSED) or any(
         r.get("type") in ("session_meta", "response_item") and "payload" in r for r in outlines
     )
 
 
 def read(path: str) -> Session:
+    if path.endswith(_COMPRESSED):
+        raise PassdownError(f"{path} is compressed. Unpack it with `zstd -d`, and name the result.")
     session = Session(path, "codex")
     meta: Json = {}
     for record in filter(None, islice(jsonl.read(path), 200)):

@@ -58,7 +58,9 @@ class Gemini(Agent):
     def transcripts(self, since: float) -> Found:
         """Gemini copies a chat from a hashed folder to a named one, and from .json to .jsonl."""
         in_named: set[str] = set()
-        for folder in sorted(listing.below(self.home("tmp")), key=len):
+        # Under macOS's sandbox, Gemini keeps its chats in the cache folder.
+        sandboxed = os.path.join(os.path.dirname(self.home()), ".cache", ".gemini", "tmp")
+        for folder in sorted(listing.below(self.home("tmp")) + listing.below(sandboxed), key=len):
             found = listing.scan(os.path.join(folder, "chats"), since, endings=(".json", ".jsonl"))
             chats = {os.path.basename(chat[0]).removesuffix("l"): chat for chat in sorted(found)}
             hashed = len(os.path.basename(folder)) == 64

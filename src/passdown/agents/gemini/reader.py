@@ -4,10 +4,11 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from dataclasses import replace
+from itertools import chain, groupby, islice
 from pathlib import Path
 
-from passdown.agents import jsonl
+from passdown.agents import jsonl, listing
 from passdown.agents.gemini import Gemini, shell_result, split_hook_context
 from passdown.agents.jsonl import Json, mapping, objects, string, text_of
 from passdown.agents.session import Event, Session
@@ -23,6 +24,7 @@ def recognises(path: str, outlines: list[Json]) -> bool:
     return _is_lines(outlines) or (
         (head := jsonl.head(path)).startswith("{")
         and all(f'"{key}"' in head for key in ("sessionId", "messages"))
+        and bool(re.search(r'"(?:projectHash|startTime)"|"type":\s*"gemini"', head))
     )
 
 
@@ -39,9 +41,16 @@ def read(path: str) -> Session:
     top = next(filter(None, islice(_records(path, whole), 200)), {})
     session.id = string(top, "sessionId") or Path(path).stem
     session.started = jsonl.moment(top.get("startTime") or top.get("timestamp"))
+    if top.get("kind") == "subagent":  # no session of the project, so it gets no folder
+        session.events = _as_subagent(_standing(session, whole))
+        return session
     session.cwd = Gemini().folder_of(path) or _folder(path, string(top, "projectHash"))
     session.events = _standing(session, whole)
     return session
+
+
+def _as_subagent(events: Iterable[Event]) -> Iterator[Event]:
+    return (replace(event, subagent=True) for event in events if event.kind != "prompt")
 
 
 def _records(path: str, whole: bool) -> Iterator[Json | None]:
@@ -78,7 +87,28 @@ def _messages(session: Session, whole: bool) -> Iterator[Json]:
 
 
 def _standing(session: Session, whole: bool) -> Iterator[Event]:
-    yield from session.standing(_events(session, whole), set() if whole else _rewound(session))
+    dead = set() if whole else _rewound(session)
+    yield from session.standing(chain(_subagents(session, dead), _events(session, whole)), dead)
+
+
+def _subagents(session: Session, dead: set[str]) -> Iterator[Event]:
+    """Their chats lie in a folder named for the session. Those of rewound turns join `dead`."""
+    folder = os.path.join(os.path.dirname(session.path), re.sub(r"[^\w-]", "_", session.id))
+    paths = sorted(path for path, _ in listing.scan(files.possible(folder), 0))
+    undone = {
+        string(call, "agentId")
+        for message in (_messages(replace(session), whole=False) if paths and dead else ())
+        if _event_id(session, string(message, "id")) in dead
+        for call in objects(message.get("toolCalls"))
+    }
+    for path in paths:
+        helper = Session(path, session.agent, Path(path).stem, session.cwd)
+        for event in _as_subagent(_events(helper, whole=False)):
+            if helper.id in undone:
+                dead.add(event.id)
+            if event.kind != "title":
+                yield event
+        session.skipped += helper.skipped
 
 
 def _rewound(session: Session) -> set[str]:
