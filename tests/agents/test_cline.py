@@ -89,5 +89,10 @@ def test_sessions_are_found_where_the_environment_puts_them(repo, tmp_path, monk
     assert repo.texts() == [SYMPTOM]
 
 
+def test_a_message_with_an_unknown_role_is_counted_as_skipped(repo):
+    path = cline_session(repo.path, [*STEPS, {"role": "User", "content": "hi"}])
+    assert [result["skipped"] for result in repo.json("capture", path)] == [1]
+
+
 def test_a_newer_format_is_refused(repo):
     assert "version 2" in repo.run("capture", cline_session(repo.path, STEPS, version=2), code=1)

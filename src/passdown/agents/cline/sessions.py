@@ -98,7 +98,7 @@ def _events(session: Session, document: Json, origin: str) -> Iterator[Event]:
     older = _older_turns(messages)
     yield from tasks.events_of(session, older)
     for number, message in enumerate(messages[len(older) :], len(older)):
-        if not isinstance(message, dict):
+        if not isinstance(message, dict) or message.get("role") not in ("user", "assistant"):
             session.skipped += 1
             continue
         # A fork copies its parent's messages with their ids, which are random.
@@ -141,7 +141,7 @@ def _message(
         )
         if said := "\n\n".join(filter(None, [text, *spoken])):
             yield Event("reply", name, said)
-    elif message.get("role") == "user":
+    else:
         yield from _prompt(text, name)
     for block in objects(content):
         match block.get("type"):
