@@ -6,7 +6,13 @@ import re
 from passdown.base.project import Project, find
 from passdown.base.redact import Redactor
 
-_HOME = re.compile(r"(?<![\w.~-])(?:/(?:Users|home)/[\w.@-]+|[A-Z]:\\Users\\[\w.@-]+)")
+_HOME = re.compile(r"(?:/var)?/(?:Users|home)/[^/]+|[A-Za-z]:[\\/]Users[\\/][^\\/]+")
+# Anybody's home on macOS or Windows. Under /home, a route or a container's folder is as likely.
+_PERSONS_HOME = re.compile(
+    r"(?<![\w.~-])(?<!GET )(?<!PUT )(?<!POST )(?<!PATCH )(?<!DELETE )"
+    r"(?:/Users/(?=[\w.@-]+/)|[A-Z]:\\Users\\)(?!(?:Shared|Public|Default|\d+)\b)[\w.@-]+"
+)
+_PATH_ENDS = r"(?![\w-]|\.+[\w-])"  # a full stop may follow it
 _PATH = re.compile(r"(?<![\w./~:-])([\w./-]*\w\.[A-Za-z]\w{0,7})(::[\w.]*\w)?")
 
 
@@ -21,19 +27,21 @@ class Scrubber:
             self._checkout,
             find(cwd).checkout if here else cwd,
         }
-        roots = {root.rstrip("/\\") for root in roots} - {""}
-        self._roots = "|".join(map(re.escape, sorted(roots, key=len, reverse=True))) or "(?!)"
+        self._roots = _any_of({root.rstrip("/\\") for root in roots})
         self._other_homes = bool(cwd)  # a transcript may come from another machine
-        self._home = os.path.expanduser("~").rstrip("/\\")
+        sessions_home = _HOME.match(cwd)
+        homes = {os.path.expanduser("~").rstrip("/\\"), sessions_home[0] if sessions_home else ""}
+        self._homes = _any_of(homes)
 
     def __call__(self, text: str) -> str:
         return self.paths(self.redact(text))
 
     def paths(self, text: str) -> str:
-        text = re.sub(rf"(?<![\w.])(?:{self._roots})(?:[/\\](?=[\w.])|(/?)(?![\w.-]))", _dot, text)
-        if self._home:
-            text = re.sub(rf"(?<![\w.]){re.escape(self._home)}(?![\w.-])", "~", text)
-        return _HOME.sub("~", text) if self._other_homes else text
+        text = re.sub(
+            rf"(?<![\w.])(?:{self._roots})(?:[/\\](?=[\w.])|(/?){_PATH_ENDS})", _dot, text
+        )
+        text = re.sub(rf"(?<![\w.])(?:{self._homes}){_PATH_ENDS}", "~", text)
+        return _PERSONS_HOME.sub("~", text) if self._other_homes else text
 
     def cited(self, text: str, touched: list[str]) -> list[str]:
         """The project's files that a text names, in full or as the end of a touched file's path."""
@@ -47,6 +55,10 @@ class Scrubber:
             elif len(matches) == 1:
                 found.append(matches[0] + symbol)
         return list(dict.fromkeys(found))
+
+
+def _any_of(folders: set[str]) -> str:
+    return "|".join(map(re.escape, sorted(folders - {""}, key=len, reverse=True))) or "(?!)"
 
 
 def _dot(match: re.Match[str]) -> str:
