@@ -1,18 +1,12 @@
 import re
+import time
 from pathlib import Path
 
 import pytest
 from repo import own_folders, stored_bytes
 from transcript import Transcript
 
-from passdown.base.redact import MASK, PATTERNS, Redactor
-
-
-@pytest.mark.parametrize(("name", "pattern", "example"), PATTERNS, ids=[row[0] for row in PATTERNS])
-def test_each_pattern_masks_its_example(name, pattern, example):
-    once = Redactor()(f"use {example} here")
-    assert MASK in once and example not in once and once.endswith(" here")
-    assert Redactor()(once) == once
+from passdown.base.redact import MASK, Redactor
 
 
 @pytest.mark.parametrize(
@@ -29,6 +23,30 @@ def test_each_pattern_masks_its_example(name, pattern, example):
         "Wrap secrets in `<private>` tags, and close them with `</private>`",
         "unexpected token '}' on a password reset; the secret `deploy-key` is missing",
         "task-management-and-scheduling-v2 with sk-learn",
+        "GET /home/feed returns 404; pass the password to psql16 via stdin",
+        "docker run --name mongodb -p 27017:27017",
+        'docker run --name mongo -p "27017:27017" && docker run --name mysql -p3306:3306',
+        "CACHE_KEY=user-profile-v2 PARTITION_KEY=tenant_id_2024 STORAGE_KEY='app.settings.v3'",
+        "SORT_KEY=createdAtDescending LOCK_KEY=jobs:nightly-report:v2 key={item.id}",
+        "send the token to oauth2-proxy, and the secret to k8s or s3://bucket1/x",
+        "the password is argon2-hashed; password reset2 is broken; the token is sha256",
+        "hash the password with bcrypt12; give the secret to app-v2; the password for db01 expired",
+        "after login run mkdir -p build; find /var/lib/mysql -perm 600 -print",
+        "--- PASS: TestE2E_BasicWorkflow (14.25s); all tests pass: `bun test`",
+        "session_id=1a52bbe6-a046-462f-a911-a0bf78e97b06 and pin v0.6.1-0.20260613-84f71be79e95",
+        "fixed the token bug in commit 1317fbc0a9d84e6b2c5f7a3e8d1b4c6f9e2a5d70",
+        "missing GITHUB_TOKEN: export it first; Authorization: required",
+        "password: ${{ secrets.DB_PASSWORD }} or api_key=<your key> or password=password",
+        "password: string; token = await getToken(); secret = config.jwt.secret",
+        "postgres://app:${DB_PASSWORD}@db/x and curl -u $USER:$TOKEN https://example.com",
+        '{"name": "DB_HOST", "value": "db1.internal"} SECRET_NAME=prod-db-2024',
+        "Authorization: Bearer <token> and Authorization: Bearer $TOKEN",
+        "npm_package_devDependencies_typescript and key-value-store-migration-2024",
+        "image node:20.11.1@sha256:" + "a1" * 32 + " and npm:react18@latest",
+        "Handle the secret:\n  - Update the docs; DB_PASSWORD: missing from the file",
+        "-----BEGIN PRIVATE" + " KEY-----` -> `InvalidKeySpecException`",
+        "-----BEGIN PRIVATE" + " KEY-----\nTODO",
+        "İİİ the password is wrong",
     ],
 )
 def test_ordinary_text_survives(text):
@@ -38,6 +56,96 @@ def test_ordinary_text_survives(text):
 def test_private_text():
     text = "a <private>b <PRIVATE>c</private> d</private> e <private>never closed"
     assert Redactor()(text) == "a  e "
+    assert (
+        Redactor()("the <private> tag hides <private>this</private>.")
+        == "the <private> tag hides ."
+    )
+
+
+MENTIONS = [
+    "`-----BEGIN OPENSSH PRIVATE" + " KEY-----`",
+    "-----BEGIN RSA PRIVATE" + " KEY----- and end with -----END RSA PRIVATE KEY-----",
+    "<private>",
+    '"<private>"',
+    "<private> and </private>",
+]
+
+
+@pytest.mark.parametrize("mention", MENTIONS)
+@pytest.mark.parametrize("way", ["reply", "import", "note"])
+def test_what_follows_a_mention_is_kept(repo, way, mention):
+    symptom = f"keys that start with {mention} are refused"
+    text = (
+        f"Gotcha: Symptom: {symptom} -- Fix: convert them to PEM\n"
+        "Decision: Keep the old client -- Rationale: old hosts\nNext: upgrade the bastion\n"
+    )
+    if way == "note":
+        repo.note("gotcha", symptom)
+        assert repo.texts() == [symptom]
+        return
+    if way == "reply":
+        repo.run("capture", Transcript(repo).user("go").say(text).path)
+    else:
+        repo.run("import", repo.write("notes.md", text))
+    assert set(repo.texts()) == {symptom, "Keep the old client", "upgrade the bastion"}
+
+
+def test_the_rest_of_a_prompt_whose_tag_is_never_closed_is_private(enabled):
+    session = Transcript(enabled).user(
+        "Decision: Use arq\nfor <private> Globex\nNext: bill Initech"
+    )
+    enabled.run("capture", session.say("Next: the <private> tag needs docs").edit("a.py").path)
+    assert set(enabled.texts()) == {"Use arq", "the <private> tag needs docs"}
+    assert not re.search(b"Globex|Initech", stored_bytes(*own_folders(enabled)))
+
+
+BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
+BODY = "MIIE" + "Zq9x" * 15
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        f"{BEGIN}\n{BODY}\n{BODY}\nZq9=\n{END}",
+        f"{BEGIN}\n{BODY}\nZq9xZ",
+        f"{BEGIN}\n{BODY[:9]}",
+        f"{BODY}\n{BODY}\nZq9=\n{END}",
+        f"{BEGIN}\\n{BODY}\\nZq9=\\n{END}",
+        f"{BEGIN} {BODY} {BODY} Zq9= {END}",
+        f"{BEGIN}\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,Zq9\n\n{BODY}\n{END}",
+        f"{BEGIN}\n     2→{BODY}\n     3→Zq9=\n     4→{END}",
+        f'{BEGIN}\\n" +\n  "{BODY}\\n" +\n  "{END}',
+        f"{BEGIN}\nweb-1 | {BODY}\nweb-1 | {BODY}",
+    ],
+)
+def test_a_key_is_masked_whole_or_cut_and_nothing_else_is(key):
+    assert Redactor()(f"It is\n{key}\nNext: rotate it") == f"It is\n{MASK}\nNext: rotate it"
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        *("a", "a1", " ", "password", "password ", "password=", 'token:"', "key.", "://a:", "a:b@"),
+        *(
+            "curl -u ",
+            "mysql ",
+            "echo a ",
+            "<private>",
+            "<private></private>",
+            "eyJa-",
+            "sk_",
+            "\n",
+        ),
+        *(BEGIN, END, f"{BEGIN}\n1", f"{BODY}\n", "Cookie: a=", "secret> ", "key-a_"),
+    ],
+)
+def test_time_is_linear(unit):
+    def seconds(size):
+        text, start = f"token {unit * (size // len(unit))}", time.process_time()
+        Redactor()(text)
+        return time.process_time() - start
+
+    assert seconds(80_000) < 8 * seconds(20_000) + 0.1
 
 
 def test_no_secret_reaches_any_file(enabled):
