@@ -137,7 +137,7 @@ def _set_up_cline(home, job, answer):
     provider = ["--provider", "openai-compatible", "--baseurl", f"{api.url}/v1"]
     command = [job["command"][0], "auth", *provider, "--apikey", KEY, "--modelid", "scripted"]
     subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=60, check=True)
-    return api, {}
+    return api, {"CLINE_SESSION_BACKEND_MODE": "local"}  # otherwise it leaves a daemon running
 
 
 def _main():
