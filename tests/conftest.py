@@ -19,7 +19,7 @@ settings.load_profile("quick")
 
 collect_ignore = ["hooks/test_gate.py"] * (os.name == "nt")  # Windows has no gate
 
-FOREIGN = ("ANTHROPIC_", "CLAUDE", "CODEX_", "GEMINI_", "OPENAI_", "GIT_", "PASSDOWN_OFF", "XDG_")
+FOREIGN = ("ANTHROPIC_", "CLAUDE", "CLINE_", "CODEX_", "GEMINI_", "OPENAI_", "GIT_", "PASSDOWN_OFF", "XDG_")
 DATA = Path(os.environ.get("PASSDOWN_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 

@@ -11,7 +11,7 @@ from passdown.base import config, files
 from passdown.base.project import Project
 from passdown.base.text import count
 from passdown.base.textfile import TextFile
-from passdown.capture import model_free, unattended
+from passdown.capture import model_free
 from passdown.capture.ledger import open_ledger
 from passdown.install import setup
 from passdown.install.finding import Finding
@@ -30,6 +30,8 @@ def writer(project: Project) -> Iterator[Finding]:
     if (name := setup.chosen(project).writer) == "rules":
         yield Finding("writer", "ok", "rules; nothing is sent or spent")
         return
+    from passdown.capture import unattended  # slow to load, and `init` has no need of it
+
     settings = config.load(project)
     writers.create(name, settings)  # raises if it has no program or no key; calls nothing
     last = files.load_state(project.state("writer.json"))
