@@ -17,6 +17,7 @@ _COLUMNS = (
     "log",
     "fingerprint",
     "repeats",
+    "stated",
     *rows.PLAIN,
     *rows.NUMBERS,
     *rows.FLAGS,
@@ -95,6 +96,7 @@ def _remove(db: sqlite3.Connection, log: int, tally: _Tally) -> None:
         tally.count(head, body, -1)
     db.execute(f"DELETE FROM words WHERE rowid IN {its}", (log,))
     db.execute(f"DELETE FROM cites WHERE entry IN {its}", (log,))
+    db.execute(f"DELETE FROM former WHERE entry IN {its}", (log,))
     db.execute("DELETE FROM entries WHERE log = ?", (log,))
     db.execute("DELETE FROM logs WHERE number = ?", (log,))
 
@@ -103,6 +105,7 @@ def _add(
     db: sqlite3.Connection, project: Project, file: str, signature: str, tally: _Tally
 ) -> None:
     from passdown.logs import reader  # slow to load, and a moved branch reads no log
+    from passdown.logs.former import ids
 
     log = reader.read(file)
     if log.entries or not log.problem:
@@ -113,10 +116,12 @@ def _add(
     own = (config.personal_dir(), config.unshared_dir(project))
     personal = any(folders.inside(file, folder) for folder in own)
     path = folders.tilde(file) if personal else project.relative(file)
+    numbers = {}
     for entry in log.entries:
         head, body = map(" ".join, terms.columns(entry))
         entry.path, entry.personal = path, personal
-        row = db.execute(_INSERT, (number, fingerprint(entry), 1, *_values(entry))).lastrowid
+        values = (number, fingerprint(entry), 1, entry.status, *_values(entry))
+        row = numbers[entry.id] = db.execute(_INSERT, values).lastrowid
         tally.count(head, body, 1)
         sql = "INSERT INTO words(rowid, head, body) VALUES (?, ?, ?)"
         db.execute(sql, (row, head, body))
@@ -124,6 +129,8 @@ def _add(
             db.execute(
                 "INSERT INTO cites VALUES (?, ?, ?, ?)", (row, name, *name.partition("::")[::2])
             )
+    heirs = ((old, numbers[entry.id], piece) for old, entry, piece in ids.heirs(log, file))
+    db.executemany("INSERT INTO former VALUES (?, ?, ?)", heirs)
 
 
 def _values(entry: Entry) -> list[object]:

@@ -44,17 +44,31 @@ class Entries:
         past = "SELECT count(*) FROM entries INDEXED BY past WHERE status != 'current'"
         return self.count(Filter(everything=True)) - int(self._db.execute(past).fetchone()[0])
 
-    def _beginning(self, prefix: str) -> list[Entry]:
-        return self._select("id >= ? AND id < ?", prefix, prefix + "~", limit=50) if prefix else []
+    def _named(self, prefix: str) -> tuple[list[str], list[Entry]]:
+        """The ids that begin so, and their entries. Failing that, ids of an earlier reading."""
+        span = (prefix, prefix and prefix + "~")
+        if found := self._select("id >= ? AND id < ?", *span, limit=50):
+            return sorted({entry.id for entry in found}), found[:1]
+        former = "FROM former WHERE former.id >= ? AND former.id < ?"
+        sql = f"SELECT DISTINCT id {former} ORDER BY id LIMIT 50"
+        ids = [name for (name,) in self._db.execute(sql, span)]
+        return ids, self._select(f"number IN (SELECT entry {former})", *span)[::-1] if ids else []
+
+    def _targets(self, prefix: str, *, without_pieces: bool = False) -> list[Entry]:
+        ids, found = self._named(prefix)
+        if len(ids) != 1:
+            return []
+        if without_pieces and found[0].id != ids[0]:
+            where = "number IN (SELECT entry FROM former WHERE former.id = ? AND NOT piece)"
+            return self._select(where, ids[0])
+        return found
 
     def target(self, prefix: str) -> Entry | None:
         """What a link points at; None if that is no entry, or could be either of two."""
-        found = self._beginning(prefix)
-        return found[0] if len({entry.id for entry in found}) == 1 else None
+        return next(iter(self._targets(prefix)), None)
 
     def by_id(self, prefix: str) -> Entry:
-        found = self._beginning(prefix.strip().lower())
-        ids = sorted({entry.id for entry in found})
+        ids, found = self._named(prefix.strip().lower())
         if not ids:
             raise PassdownError(
                 f"No entry has the id {prefix!r}. `passdown list --all` shows the ids."
@@ -63,13 +77,17 @@ class Entries:
             raise PassdownError(f"{prefix!r} could be {', '.join(ids[:4])}. Give more of the id.")
         return found[0]
 
-    def links(self) -> list[tuple[Entry, str, Entry]]:
-        """Each link that leads somewhere: its entry, its kind and its target."""
+    def links(self, *, binding: bool = False) -> list[tuple[Entry, str, Entry]]:
+        """Each link that leads somewhere: its entry, its kind and its target.
+
+        To have retired a piece of a record, when that was read as an entry, is not `binding`.
+        """
         return [
             (entry, link, target)
             for entry in self._select("links != '[]'")
             for link, name in entry.links
-            if (target := self.target(name)) and target.id != entry.id
+            for target in self._targets(name, without_pieces=binding and link == "retires")
+            if target.id != entry.id
         ]
 
     def history(self, entry: Entry) -> list[Entry]:

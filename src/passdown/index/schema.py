@@ -18,6 +18,7 @@ def create(connection: sqlite3.Connection) -> None:
             "log": int,
             "fingerprint": int,
             "repeats": int,  # how many current entries say the same
+            "stated": str,  # the status that its own note gives it
             **dict.fromkeys((*rows.PLAIN, *rows.LISTS), str),
             **dict.fromkeys((*rows.NUMBERS, *rows.FLAGS), int),
         },
@@ -29,6 +30,10 @@ def create(connection: sqlite3.Connection) -> None:
     cites.create_index(["file"])
     cites.create_index(["entry"])
     cites.create_index(["name"])
+    # Ids that an earlier reading gave to text which is now in `entry`, perhaps as just a piece.
+    former = db.create_table("former", {"id": str, "entry": int, "piece": int})
+    former.create_index(["id"])
+    former.create_index(["entry"])
     check = dict.fromkeys(("name", "file", "symbol", "state"), str)
     db.create_table("checked", {**check, "gone": int}, pk="name")
     # Partial indexes keep the rare cases cheap to find among any number of entries.

@@ -10,7 +10,7 @@ _STRENGTH = ["current", *LINKS.values()]
 
 
 def settle(db: sqlite3.Connection) -> None:
-    db.execute("UPDATE entries SET status = 'current' WHERE status != 'current'")
+    db.execute("UPDATE entries SET status = stated WHERE status != 'current'")
     _lapse_next_steps(db)
     _follow_links(db)
     db.execute("UPDATE entries SET repeats = 1 WHERE repeats > 1")
@@ -36,7 +36,7 @@ def _lapse_next_steps(db: sqlite3.Connection) -> None:
 def _follow_links(db: sqlite3.Connection) -> None:
     edges = [
         (entry, LINKS[link], target)
-        for entry, link, target in Entries(db).links()
+        for entry, link, target in Entries(db).links(binding=True)
         if target.unmerged or not entry.unmerged
     ]
     onward = defaultdict(set)

@@ -12,7 +12,7 @@ from passdown.index.logs import Logs
 from passdown.index.words import Words
 
 # Raise this whenever the tables, the terms or the reading of logs change. Nothing migrates.
-VERSION = 4
+VERSION = 5
 Damaged = sqlite3.DatabaseError
 
 

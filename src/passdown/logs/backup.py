@@ -4,6 +4,7 @@ import os
 
 from passdown.base import config, files, folders, git
 from passdown.base.project import Project
+from passdown.logs import imports
 
 
 def folder(project: Project) -> str:
@@ -38,6 +39,9 @@ def missing(project: Project) -> list[str]:
     paths = (os.path.join(place, name) for place, _, names in os.walk(top) for name in names)
     names = (os.path.relpath(path, top) for path in paths if path.endswith((".md", ".toml")))
     gone = sorted(name for name in names if not os.path.lexists(os.path.join(memory, name)))
+    for name in imports.unchanged(project, top, gone) if gone else ():
+        files.remove(os.path.join(top, name))  # deleting its copies is how an import is undone
+        gone.remove(name)
     if gone and project.git_dir:  # what was ever committed may just be on another branch
         history = ("log", "--all", "--format=", "--name-only", "-z", "--", f":(literal){memory}")
         committed = set(git.run(project.root, *history).split("\0"))

@@ -7,6 +7,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?"
 _FORMS = (
     r"(?P<y>\d{4})[-/._‐-―](?P<m>\d\d?)[-/._‐-―](?P<d>\d\d?)(?:\.(?P<t>\d{6}))?",
+    r"(?P<y>\d{4})[年년] ?(?P<m>\d\d?)[月월] ?(?P<d>\d\d?)[日일]",
     r"(?P<y>20\d\d)(?P<m>\d\d)(?P<d>\d\d)",
     rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[ .-]+{_MONTH},?[ -](?P<y>\d{{4}})",
     rf"{_MONTH} (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{{4}})",
@@ -14,6 +15,16 @@ _FORMS = (
     r"(?P<d>1[3-9]|[23]\d)[/.-](?P<m>\d\d?)[/.-](?P<y>\d{4})",
     r"(?P<m>\d\d?)[/.-](?P<d>1[3-9]|[23]\d)[/.-](?P<y>\d{4})",
     r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})",
+)
+_ANY = "|".join(re.sub(r"\(\?P<\w>", "(?:", form) for form in _FORMS)
+_DATE = rf"(?<!\d)(?i:{_ANY})(?:[T ]\d\d?:\d\d(?::\d\d)?Z?)?(?!\d)"
+# A date says when something was written only where it stands apart from the sentence.
+_STAMPS = (
+    rf"^[\W_]{{0,6}}({_DATE})(?![*_]* [a-z]|[\w`])",
+    rf"[(\[（](?:[^\W\d]+ed:? )?({_DATE})(?:[,;][^()]*)?[)\]）][\W_]*$",
+    rf"(?:\s[-–—|·]+\s|[—,] ?)({_DATE})(?:[\W_]*$|\s[-–—|·]+\s)",
+    rf"(?i:\b(?:session|log|notes?|date|updated|added)(?: #?\d+| of| from| for)?)"
+    rf"[\W_]{{1,6}}({_DATE})(?! [a-z])",
 )
 
 
@@ -32,6 +43,20 @@ def find(text: str) -> datetime | None:
             except ValueError:
                 continue
     return None
+
+
+def stamp(title: str) -> datetime | None:
+    """The date that a heading or an item is stamped with, as against one that it talks about."""
+    if not re.search(r"\d{4}", title := title[:400]):
+        return None
+    match = next(filter(None, (re.search(form, title) for form in _STAMPS)), None)
+    return find(match[1]) if match else None
+
+
+def without_stamp(title: str) -> str:
+    """The title without a date that opens it."""
+    match = re.match(_STAMPS[0], title)
+    return title[match.end() :].lstrip(" ])*:：|·–—-") if match else title
 
 
 def sortable(moment: datetime) -> str:

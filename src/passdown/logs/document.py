@@ -11,8 +11,7 @@ from passdown.base.errors import ChangedMeanwhile, PassdownError
 from passdown.base.redact import Redactor
 from passdown.base.textfile import TextFile
 from passdown.logs import line as grammar
-from passdown.logs import reader
-from passdown.logs.foreign.headings import kind_of
+from passdown.logs import own, reader
 
 
 def storable(entry: Entry, redact: Redactor) -> Entry:
@@ -102,7 +101,7 @@ class Document:
         return {
             kind: (section.line, section.blocks[-1].last_line if section.blocks else section.line)
             for section in (*tops, *(child for top in tops for child in top.children))
-            if (kind := kind_of(section.title)) and section.level > 1
+            if (kind := own.section_kind(section.title)) and section.level > 1
         }
 
     def replace(self, old: Entry, new: Entry) -> None:

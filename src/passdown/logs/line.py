@@ -42,6 +42,15 @@ def labelled(line: str) -> str:
     return match["label"].lower() if match else ""
 
 
+def has_id(text: str) -> bool:
+    return bool(_COMMENT.search(text))
+
+
+def says_nothing(text: str) -> bool:
+    """Whether it is only a word such as "None.", which stands where there is no entry."""
+    return bool(re.fullmatch(r"(?i)\W*(?:(?:none|n/?a|tbd|todo|nothing)(?: yet)?\W*)?", text[:40]))
+
+
 def fields(line: str) -> tuple[str, str, list[tuple[str, str]]]:
     """Split `text -- Fix: detail -- Replaces: id` into its text, detail and links."""
     marks = list(_marks(line))

@@ -1,13 +1,16 @@
 """A markdown text as a tree of sections that hold blocks, each with its place in the file."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from markdown_it import MarkdownIt
 
-from passdown.logs.foreign.headings import is_bare_heading
+from passdown.base.entry import SECTIONS
+from passdown.logs import line as grammar
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "html_block"])
+_BARE = {name.lower() for name in SECTIONS.values()} | {"gotchas", "key decisions", "learnings"}
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])(?:\s+|$)")
 
 
@@ -17,6 +20,15 @@ class Block:
     text: str
     line: int
     last_line: int
+    numbered: bool = False
+
+    @property
+    def unwrapped(self) -> str:
+        """The text without the line breaks that only wrap it."""
+        if self.form == "code" or "```" in self.text:
+            return self.text
+        opens = r"\s*(?:[-*+] |\d+[.)] |\*\*[^*]+(?::\*\*|\*\*:))"
+        return re.sub(rf"(?:(?<![ \t])[ \t]+)?\n(?!{opens})\s*", " ", self.text)
 
 
 @dataclass
@@ -33,6 +45,16 @@ class Section:
         if self.children:
             return self.children[-1].last_line
         return self.blocks[-1].last_line if self.blocks else self.line
+
+    def walk(self) -> Iterator["Section"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def is_bare_heading(line: str) -> bool:
+    name = line.rstrip().strip("*_:").lower()
+    return name in _BARE or bool(re.fullmatch(r"session log(?:\W+\d[\w ,./:-]{5,25})?", name))
 
 
 def outline(lines: list[str]) -> Section:
@@ -71,8 +93,24 @@ def outline(lines: list[str]) -> Section:
         elif token.level == 0 and token.type in ("fence", "code_block"):
             form = "code"
         if form:
-            path[-1].blocks.append(Block(form, text, start + 1, end))
+            path[-1].blocks.append(Block(form, text, start + 1, end, token.info.isdigit()))
     return path[0]
+
+
+def separate(
+    blocks: list[Block], opens: Callable[[str], object] = grammar.labelled
+) -> Iterator[Block]:
+    """Labelled lines with no blank line between them are one paragraph but several blocks."""
+    for block in blocks:
+        lines, starts, fenced = block.text.split("\n"), [0], False
+        for n, line in enumerate(lines if block.form != "code" else ()):
+            fenced ^= line.lstrip().startswith("```")
+            flush = n and not fenced and line[:1].strip()
+            if flush and (lines[n - 1].endswith("-->") or opens(line)):
+                starts.append(n)
+        for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+            text, form = "\n".join(lines[start:end]), "paragraph" if start else block.form
+            yield Block(form, text, block.line + start, block.line + end - 1, block.numbered)
 
 
 def _row(columns: list[str], cells: list[str]) -> str:

@@ -10,10 +10,9 @@ from passdown.base import front_matter
 from passdown.base.entry import Entry, mint
 from passdown.base.text import clean
 from passdown.base.textfile import TextFile
-from passdown.logs import dates
-from passdown.logs.foreign import items
-from passdown.logs.foreign.headings import kind_of
-from passdown.logs.outline import Section, outline
+from passdown.logs import dates, own
+from passdown.logs.foreign import note
+from passdown.logs.outline import Section, is_bare_heading, outline
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
@@ -30,6 +29,8 @@ class Log:
     outline: Section = field(default_factory=Section)
     header: str = ""  # the front matter as it is written
     meta_lines: range = range(0)  # between the front matter's fences, counted from 0
+    lines: list[str] = field(default_factory=list)  # with front matter and comments blanked
+    encoding: str = "utf-8"
 
 
 def split_lines(text: str) -> list[str]:
@@ -42,7 +43,10 @@ def read(path: str) -> Log:
         info = os.stat(path)
         if info.st_size > MAX_BYTES:
             return Log(problem=f"it is over {MAX_BYTES // 10**6} MB and was skipped. Split it")
-        return parse(TextFile(path).text, path, datetime.fromtimestamp(info.st_mtime))
+        file = TextFile(path)
+        log = parse(file.text, path, datetime.fromtimestamp(info.st_mtime))
+        log.encoding = file.encoding
+        return log
     except OSError as error:
         return Log(problem=f"it cannot be read ({error.strerror}). Check its permissions")
 
@@ -54,13 +58,29 @@ def parse(text: str, path: str = "", modified: datetime | None = None) -> Log:
         log.problem = f"line {marks[0] + 1} is a merge conflict marker. Resolve the conflict"
         lines = ["" if _CONFLICT.match(line) or line == "=======" else line for line in lines]
     _take_front_matter(lines, log)
-    log.outline = outline(_without_comments(lines))
-    folder, name = os.path.split(path)
-    log.entries = list(items.entries(log.outline, _file_kind(name, folder, log)))
-    if "format" not in log.meta:
-        _describe(log, lines)
-    _complete(log, name, lines, modified or datetime.now())
+    log.lines = _without_comments(lines)
+    log.outline, name = outline(log.lines), os.path.basename(path)
+    if _is_ours(log, name):
+        log.entries = list(own.entries(log.outline))
+    else:
+        log.entries = note.entries(log.outline, name, log.meta)
+        _describe(log)
+    _complete(log, name, modified or datetime.now())
     return log
+
+
+def _is_ours(log: Log, name: str) -> bool:
+    """A log that was typed or pasted has no front matter, but still our title or our file name."""
+    if log.meta.get("format", "").isdecimal() or {"session", "started"} <= log.meta.keys():
+        return True
+    if re.match(r"\d{4}-\d\d-\d\d\.\d{6}\b", name):
+        return True
+    tops = log.outline.children
+    titled = (
+        bool(tops) and is_bare_heading(tops[0].title) and "session log" in tops[0].title.lower()
+    )
+    sections = (section for top in tops for section in top.children)
+    return titled and (not name or all(own.section_kind(section.title) for section in sections))
 
 
 def _take_front_matter(lines: list[str], log: Log) -> None:
@@ -99,21 +119,19 @@ def _without_comments(lines: list[str]) -> list[str]:
     return lines
 
 
-def _file_kind(name: str, folder: str, log: Log) -> str:
-    names = (name.rpartition(".")[0], log.meta.get("name", ""), log.meta.get("title", ""))
-    kinds = map(kind_of, (*names, os.path.basename(folder)))
-    return next((kind for kind in kinds if kind not in ("", "summary", "context")), "")
+def fact(log: Log, about: str) -> Entry:
+    """A whole file as one entry."""
+    kind = "process" if re.search(r"type:\W*feedback", log.header) else "context"
+    body, line = "\n".join(log.lines).strip(), log.meta_lines.start
+    return Entry(kind=kind, text=about, detail=body, line=line, last_line=len(log.lines))
 
 
-def _describe(log: Log, lines: list[str]) -> None:
-    """Use a foreign file's front matter. With a description and no items, it is one fact."""
+def _describe(log: Log) -> None:
+    """Use a foreign file's front matter. With a description and no records, it is one fact."""
     about, span = log.meta.get("description", ""), log.meta_lines
-    body = "\n".join(lines).strip()
-    if about and len(body) < _FACT_CHARACTERS and all(e.kind == "context" for e in log.entries):
-        kind = "process" if re.search(r"type:\W*feedback", log.header) else "context"
-        log.entries = [
-            Entry(kind=kind, text=about, detail=body, line=span.start, last_line=len(lines))
-        ]
+    short = len("\n".join(log.lines).strip()) < _FACT_CHARACTERS
+    if about and short and all(entry.kind == "context" for entry in log.entries):
+        log.entries = [fact(log, about)]
     elif about or (span and not log.entries):
         text = about or " ".join(log.header.split())
         log.entries.insert(0, Entry(text=text, line=span.start, last_line=span.stop + 1))
@@ -121,23 +139,25 @@ def _describe(log: Log, lines: list[str]) -> None:
         entry.topic += f" {log.header}"
 
 
-def _complete(log: Log, name: str, lines: list[str], modified: datetime) -> None:
+def _start(log: Log, name: str) -> datetime | None:
+    """A file's own date, which is never that of one record among several."""
+    titles = [s for s in log.outline.children[:1] if s.level == 1 or len(log.outline.children) == 1]
+    top = [log.outline, *titles]
+    lines = (line for s in top for block in s.blocks[:6] for line in block.text.split("\n"))
+    labelled = [line for line in lines if re.match(r"(?i)\W*date\b", line)]
+    stated = map(dates.find, (log.meta.get("started", ""), log.meta.get("date", ""), name))
+    found = (*stated, dates.stamp(top[-1].title), *map(dates.find, labelled))
+    return next(filter(None, found), None)
+
+
+def _complete(log: Log, name: str, modified: datetime) -> None:
     """Give each entry what it has from its file: date, session, author and, if need be, an id."""
-    meta = log.meta
-    head = [
-        line
-        for line in lines[: log.meta_lines.stop + 12]
-        if re.match(r"(?i)# |\W*(date|session log)", line)
-    ]
-    spellings = (meta.get("started", ""), meta.get("date", ""), name, *head)
-    start = next(filter(None, map(dates.find, spellings)), modified)
-    # One file may hold several sessions, each under a dated heading.
-    top = [*log.outline.children, *(s for top in log.outline.children for s in top.children)]
-    dated = [(s, day) for s in top if "started" not in meta and (day := dates.find(s.title))]
+    meta, start = log.meta, _start(log, name) or modified
     seen: Counter[tuple[str, str, str]] = Counter()
     for entry in log.entries:
-        around = (day for s, day in reversed(dated) if s.line <= entry.line <= s.last_line)
-        moment = next(around, start)
+        moment = (
+            datetime.fromisoformat(entry.date) if entry.date and "started" not in meta else start
+        )
         moment = start if moment.date() == start.date() else moment
         entry.date, entry.started = moment.date().isoformat(), entry.noted or dates.sortable(moment)
         entry.session, entry.author = meta.get("session") or None, meta.get("author", "")

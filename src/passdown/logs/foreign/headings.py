@@ -1,71 +1,130 @@
-"""What a heading or a file's name says about the items below it."""
+"""What a heading, a label or a file's name says about the text below it."""
 
 import re
+from functools import lru_cache
 
-from passdown.base.entry import SECTIONS
 from passdown.base.text import words
+from passdown.logs import dates
+from passdown.logs.foreign import vocabulary
 
-# First match wins: "open decisions" are questions, and "decision process" is no process note.
-_VOCABULARY = {
-    "question": r"(?:open|unresolved|pending|outstanding|deferred) (?:\w+ )?"
-    r"(?:questions?|decisions?|items|issues|threads|points)|questions|unknowns",
-    "next": r"next (?:steps?|actions?|session|up)|to ?dos?|follow ?ups?|action items"
-    r"|(?:remaining|future) work|^next$|what s next",
-    "gotcha": r"gotchas?|pitfalls?|learnings?|lessons?|known (?:issues|problems|bugs)|footguns?"
-    r"|caveats|traps|quirks|mistakes|troubleshooting|what (?:i|we) learned|^errors$"
-    r"|(?:issues|problems|errors) (?:encountered|found|hit|solved|and (?:fixes|solutions))"
-    r"|error (?:log|patterns)|common (?:errors|issues|problems)",
-    "decision": r"decisions?|adrs?|design choices",
-    "process": r"process notes?",
-    "summary": r"^(?:session |executive )?summary$|^tl dr$",
-    "context": r"^(?:key )?context$|^(?:related|references?|see also|links|sources?|resources)\b"
-    r"|^(?:table of )?contents$|^index$|^(?:how to use|format|usage)\b",
-}
-_PATTERNS = {kind: re.compile(rf"\b(?:{pattern})\b") for kind, pattern in _VOCABULARY.items()}
-_FIELDS = re.compile(
-    r"(?:the )?(?:symptoms?|problem|issue|error|(?:root )?cause|fix|solution|workaround|resolution"
-    r"|prevention|impact|context|decision|rationale|why|status|consequences|alternatives\b.*"
-    r"|examples?|evidence|options\b.*|trade ?offs?|reason(?:ing)?|lesson|gotcha|date)"
+_SPACELESS = "[\u3040-\u30ff\u4e00-\u9fff]"
+_NUMBER = re.compile(
+    r"[^\w`\"'\[]{0,6}(?:\[?(?:[A-Z]{1,5}-){0,2}[A-Z]{1,5}-?\d+\]?(?:[.:：)]| [-–—]+)"
+    r"|\[(?:[A-Z]{1,5}-){1,2}\d+\]|#?\d{1,4}(?:\.\d+)*[a-z]?(?:[.)、](?!\d)| [-–—]+)"
+    r"|\d\d?(?:\.\d+)+(?= [A-Z])|0\d+:?|#?\d\d?:) *"
 )
-_BARE = {name.lower() for name in SECTIONS.values()} | {"gotchas", "key decisions", "learnings"}
+_LABEL = (
+    r"(?i)[\W_]{0,6}(?:(?:the|another|other|key|main|critical) ){0,2}(?:%s)"
+    r"(?:[ #-]*(?:[A-Z]+-)?\d[\d.-]*[a-z]?\b\]?[ *:：.–—-]*|\** ?[:：—] *)"
+)
+_TROUBLE_LABEL = "problem|issue|error|bug|symptom|[问問][题題]"
+_PLACEHOLDER = r"\[[^\[\]]*\](?![(\[])|\{[^{}]*\}|<[^<>]*>|(?i:yyyy.mm.dd)|\b(?:N{3,}|X{3,})\b"
 
 
-def _plain(title: str) -> str:
-    return " ".join(word for word in words(title) if not word.isdigit())
+def plain(title: str) -> str:
+    return " ".join(word for word in words(title[:300]) if not word.isdigit())
 
 
-def kind_of(title: str) -> str:
-    """The kind that a short heading names, or nothing. Text after a dash or colon is its topic."""
-    if re.search(r"(?i)\btemplates?\W*$", title) and len(title.split()) <= 3:
-        return "context"
-    for part in re.split(r"\s[-–—]+\s|[:(—]", title)[:2]:
-        if len((plain := _plain(part)).split()) <= 5:
-            for kind, pattern in _PATTERNS.items():
-                if pattern.search(plain):
-                    return kind
+def length(title: str) -> int:
+    """In words, of which Chinese and Japanese have about one for two characters."""
+    spaced, characters = re.subn(_SPACELESS, " ", headline(title))
+    return len(re.findall(r"\w\S*", spaced)) + characters // 2
+
+
+def _parts(title: str) -> list[str]:
+    """A name, and what follows its dash or colon."""
+    parts = re.split(r"\s[-–—|]+\s|[:：(（—]", dates.without_stamp(title[:300]))
+    return [plain(part) for part in parts[:2]]
+
+
+@lru_cache(maxsize=4096)
+def list_kind(title: str, *, whole_file: bool = False) -> str:
+    """The kind of record that a heading names a list of, or nothing."""
+    if is_aside(title) or (label_kind(title) and not whole_file):
+        return ""
+    for at, part in enumerate(_parts(title)):
+        for kind, pattern in vocabulary.WHOLE_LISTS.items():
+            if re.fullmatch(pattern, part):
+                return kind
+        for kind, pattern in vocabulary.LISTS.items():
+            if any(_names(part, m, whole_file, at) for m in re.finditer(pattern, part)):
+                return kind
     return ""
 
 
-def is_list(title: str) -> bool:
-    """A plural such as "Key decisions", which no single item is called."""
-    name = _plain(re.split(r"\s[-–—]+\s|[:(]", title)[0])
-    named = (kind := kind_of(name)) and _PATTERNS[kind].search(name)
-    return bool(named and re.search(r"s\b|learned|troubleshooting|log", named[0]))
+def _names(part: str, match: re.Match[str], whole_file: bool, at: int) -> bool:
+    """Whether the phrase is about what matched, and does not just have the word in it."""
+    before, after = part[: match.start()], part[match.end() :]
+    if re.match(_SPACELESS, match[0]):
+        return len(after) <= 4 and (whole_file or len(before) <= 10)
+    if before[-1:].strip() or after[:1].strip():
+        return False
+    leads = match[0].startswith("troubleshoot") and not before
+    ends = not after or leads or re.match(vocabulary.AFTER_LIST, after.strip())
+    return bool(ends) and len(before.split()) <= (5 if whole_file else 3 - at)
 
 
-def is_field(title: str) -> bool:
-    """Whether this names one part of an item, such as its symptom."""
-    return bool(_FIELDS.fullmatch(_plain(title)))
+def is_only_a_name(title: str) -> bool:
+    """As "Key lessons" is, and "Docker lessons", which is one topic among others, is not."""
+    names = "|".join(vocabulary.LISTS.values())
+    return bool(re.fullmatch(rf"(?:key |main |the )?(?:{names})", plain(title)))
 
 
-def is_bare_heading(line: str) -> bool:
-    name = line.rstrip().strip("*_:").lower()
-    return name in _BARE or bool(re.fullmatch(r"session log(?:\W+\d[\w ,./:-]{5,25})?", name))
+@lru_cache(maxsize=4096)
+def label_kind(title: str) -> str:
+    """The kind of the one record that a title labels, as in "ADR 7: Use arq"."""
+    title = _unnumbered(title) if not re.match(r"(?i)\W*(?:adr|dec)\b", title) else title
+    return next((k for k, word in vocabulary.ONE.items() if re.match(_LABEL % word, title)), "")
 
 
-def shaped_as(titles: list[str]) -> str:
-    """The kind of a note whose own headings are the parts of one item, or nothing."""
-    short = "|".join(_plain(title) for title in titles if len(title.split()) <= 3)
-    if re.search("symptom|root cause", short) and re.search("fix|solution|workaround", short):
-        return "gotcha"
-    return "decision" if {"context", "decision"} <= set(short.split("|")) else ""
+def _unnumbered(title: str) -> str:
+    title = dates.without_stamp(title)
+    return title[number.end() :] if (number := _NUMBER.match(title)) else title
+
+
+def is_numbered(title: str) -> bool:
+    """Whether a number, a date or a label makes a title one of a series."""
+    labelled = label_kind(title) or re.match(_LABEL % _TROUBLE_LABEL, title)
+    return bool(labelled or _NUMBER.match(title) or dates.stamp(title))
+
+
+def headline(title: str) -> str:
+    """A title without its date, number and label."""
+    title = _unnumbered(title)
+    label = re.match(_LABEL % "|".join([*vocabulary.ONE.values(), "problem|issue|symptom"]), title)
+    title = title[label.end() :] if label else title
+    return (title.replace("**", "") if title.count("**") % 2 else title).strip()
+
+
+@lru_cache(maxsize=4096)
+def role(label: str) -> str:
+    """The part of a record that a label or a heading names, or nothing."""
+    name = plain(re.split(r"[(（]", label)[0]).removeprefix("the ")
+    return next((r for r, word in vocabulary.FIELDS.items() if re.fullmatch(word, name)), "")
+
+
+@lru_cache(maxsize=4096)
+def is_aside(title: str) -> bool:
+    name = plain(re.split(r"[(（]", title)[0])
+    kinds = "|".join([*vocabulary.LISTS.values(), *vocabulary.ONE.values(), "entry|entries"])
+    keeping = (
+        rf"(?:{vocabulary.KEEPING}) (?:\w+ ){{0,3}}(?:{kinds})|(?:{kinds}) (?:format|template)"
+    )
+    if re.fullmatch(keeping, name):
+        return True
+    # "Missing files" is a problem, and "Key files" is none.
+    return bool(re.fullmatch(vocabulary.ASIDES, name)) and not tells_of_trouble(name.split()[0])
+
+
+def tells_of_trouble(title: str) -> bool:
+    return bool(re.search(vocabulary.TROUBLE, plain(title)))
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether it is a template's blank, such as "[Date] - [Title]"."""
+    rest, blanks = re.subn(_PLACEHOLDER, "", text[:400])
+    return bool(blanks) and (not plain(rest) or plain(rest) == "title" or _is_label(plain(rest)))
+
+
+def _is_label(name: str) -> bool:
+    return bool(role(name) or re.fullmatch("|".join(vocabulary.ONE.values()), name))

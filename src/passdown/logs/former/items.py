@@ -1,12 +1,12 @@
-"""Finding the entries in an outline, in our form and in the forms that people use for notes."""
+"""The entries that version 0.1.0 found in an outline."""
 
 import re
 from collections.abc import Iterator
 
 from passdown.base.entry import Entry
 from passdown.logs import line as grammar
-from passdown.logs.foreign.headings import is_bare_heading, is_field, is_list, kind_of, shaped_as
-from passdown.logs.outline import Block, Section
+from passdown.logs.former.headings import is_field, is_list, kind_of, shaped_as
+from passdown.logs.outline import Block, Section, is_bare_heading
 
 _ITEM_KINDS = ("decision", "gotcha", "question")
 _NOTHING = re.compile(
@@ -121,17 +121,11 @@ def _whole(section: Section, kind: str) -> Entry:
 
 
 def _body(section: Section) -> str:
-    parts = [f"- {_unwrap(b)}" if b.form in ("item", "row") else _unwrap(b) for b in section.blocks]
+    parts = [
+        f"- {b.unwrapped}" if b.form in ("item", "row") else b.unwrapped for b in section.blocks
+    ]
     parts += [f"{child.title}:\n{_body(child)}" for child in section.children]
     return "\n".join(parts)
-
-
-def _unwrap(block: Block) -> str:
-    if block.form == "code" or "```" in block.text:
-        return block.text
-    return re.sub(
-        r"[ \t]*\n(?!\s*(?:[-*+] |\d+[.)] |\*\*[^*]+(?::\*\*|\*\*:)))\s*", " ", block.text
-    )
 
 
 def _blocks(section: Section, kind: str, intro: bool) -> list[Entry]:
@@ -139,7 +133,7 @@ def _blocks(section: Section, kind: str, intro: bool) -> list[Entry]:
     listed = any(block.form in ("item", "row") for block in section.blocks)
     open_entry: Entry | None = None  # the entry that a following paragraph or fence continues
     for block in _split_lines(section.blocks):
-        text = _unwrap(block)
+        text = block.unwrapped
         ours = bool(re.search(rf"<!--\s*{grammar.ID}", text))
         stated = bool(grammar.labelled(text)) or text.lower().startswith("symptom:")
         bold = text.startswith("**") and not _field_name(block)

@@ -1,0 +1,174 @@
+"""Finding the records among the paragraphs, lists and tables that stand under one heading."""
+
+import re
+
+from passdown.base.entry import Entry
+from passdown.logs import line as grammar
+from passdown.logs.foreign import headings, record
+from passdown.logs.foreign.fields import Labels
+from passdown.logs.outline import Block
+
+_NOTHING = re.compile(
+    r"(?i)\W*(?:none|n/?a|tbd|nothing|no (?:\w+ ){0,2}(?:decision|gotcha|question|lesson|issue)s?)"
+    r"(?: (?:yet|new|required|needed|so far|identified|made|recorded|this session|at this time))*"
+    r"(?:\W*$|[.;] | ?[—–(]| -)|\W*$|\([^()]*\)$|_[^_]+_$|(?:\W*table of )?\W*contents\W*$"
+)
+_LINK = re.compile(r"[\W\d]{0,8}\[[^\]]+\]\((?:#[^)]*\)|[^)]*\.md\)|[^)]*\)\W*$)")
+_TITLE = re.compile(
+    r"[^\w*<\n]{0,4}(?:\d+[.)] )?\*\*(?P<bold>.+?)\*\*"
+    r"|(?:<details[^>]*>\s*)?<summary>(?P<tag>.+?)</summary>",
+    re.DOTALL,
+)
+_OPENERS = {"gotcha": ("symptom", "problem", "lesson"), "decision": ("choice",)}
+
+
+def is_listed(block: Block) -> bool:
+    return block.form in ("item", "row")
+
+
+def has_title(block: Block, labels: Labels) -> bool:
+    """Whether it opens with bold words that are not a field's label."""
+    return (
+        bool(block.form != "code" and _TITLE.match(block.text)) and not labels.of_block(block).role
+    )
+
+
+def is_filler(text: str) -> bool:
+    """A "None.", a blank of a template, or a line of an index."""
+    text = text[:400]
+    empty = len(text) < 30 and headings.role(text) and len(text) > 1
+    return bool(empty or _NOTHING.match(text) or _LINK.match(text) or headings.is_placeholder(text))
+
+
+def context(blocks: list[Block], title: str) -> list[Entry]:
+    """Text that is no record. Only a line with our id keeps its kind."""
+    found: list[Entry] = []
+    for block in blocks:
+        text = block.unwrapped
+        if block.form == "code" and found and not found[-1].id:
+            found[-1].text += f"\n{text}"
+            found[-1].last_line = block.last_line
+        elif not grammar.says_nothing(text):
+            text = f"{title}: {text}" if 0 < len(title) < 40 and not grammar.has_id(text) else text
+            entry = grammar.parse(text) if grammar.has_id(text) else Entry(text=text)
+            found.append(entry.replace(line=block.line, last_line=block.last_line))
+    return found
+
+
+def records(blocks: list[Block], kind: str, labels: Labels, title: str, prose: bool) -> list[Entry]:
+    """`prose` says whether plain paragraphs may be a record, or only introduce the records."""
+    found: list[Entry] = []
+    prose = prose and not any(is_listed(b) or has_title(b, labels) for b in blocks)
+    for group in _groups(blocks, kind, labels, prose):
+        first = group[0]
+        is_unit = is_listed(first) or prose or has_title(first, labels) or _is_stated(first)
+        is_unit = is_unit or labels.of_block(first).role in _OPENERS.get(kind, ())
+        entry = _entry(group, kind, labels) if is_unit and (kind or _is_stated(first)) else None
+        if entry:
+            entry.line, entry.last_line = first.line, group[-1].last_line
+        found += [entry] if entry else context(group, title)
+    return found
+
+
+def _is_stated(block: Block) -> bool:
+    """Whether a block says by itself what it is, as the lines of our logs do."""
+    text = block.text
+    if block.form == "code":
+        return False
+    if grammar.has_id(text):
+        return True
+    entry = grammar.parse(text)
+    return bool(entry.text and (entry.links or entry.kind != "context" or _is_key_context(text)))
+
+
+def _is_key_context(text: str) -> bool:
+    return grammar.labelled(text) == "key context"
+
+
+def _groups(blocks: list[Block], kind: str, labels: Labels, prose: bool) -> list[list[Block]]:
+    """Cut the blocks wherever the unit that repeats among them begins again."""
+    groups: list[list[Block]] = []
+    roles: set[str] = set()  # of the last group's fields
+    holds = False  # whether the last group takes the plain blocks after it
+    for at, block in enumerate(blocks):
+        field, titled = labels.of_block(block), has_title(block, labels)
+        head = groups[-1][0] if groups else block
+        under_title = holds and not is_listed(head) and has_title(head, labels)
+        opener = field.role in _OPENERS.get(kind, ())
+        if not groups or grammar.has_id(block.text) or grammar.has_id(head.text):
+            begins = block.form != "code" or not groups
+        elif opener and field.role != "lesson":
+            begins = field.role in roles or "fix" in roles or not (under_title or roles)
+        elif field.role and (kind or _is_stated(head)) and not _is_stated(block):
+            begins = field.role in roles and (opener or field.role == "date")
+            begins = begins or (opener and not (roles or holds))
+        elif _is_stated(block):
+            begins = not (kind and under_title and field.role)
+        elif is_listed(block):
+            begins = not holds or (is_listed(head) and not _leads_in(groups[-1][-1], head, block))
+        else:
+            begins = block.form != "code" and (titled or not (holds or prose))
+        if begins:
+            groups.append([])
+            roles, holds = set(), False
+            if kind and titled and not is_listed(block):
+                holds = not _is_topic(block, blocks[at + 1 : at + 2], labels)
+        groups[-1].append(block)
+        if field.role and (kind or _is_stated(groups[-1][0])):
+            roles.add(field.role)
+            is_record = opener or len(groups[-1]) > 1
+            holds = holds or (is_record and not is_listed(block) and bool(kind or not field.text))
+    return groups
+
+
+def _leads_in(last: Block, head: Block, block: Block) -> bool:
+    """Whether a list is of another sort than the item above it, and so belongs to that item."""
+    return head.numbered != block.numbered or (head.form != block.form and last is not head)
+
+
+def _is_topic(block: Block, following: list[Block], labels: Labels) -> bool:
+    """Whether bold words only head a list of records, as "**Build:**" does."""
+    if not (following and is_listed(following[0]) and re.fullmatch(r"\*\*[^*]+\*\*:?", block.text)):
+        return False
+    if headings.list_kind(block.text):
+        return True
+    short = headings.length(block.text) < (3 if ":" in block.text[-3:] else 2)
+    return short or (has_title(following[0], labels) and headings.length(block.text) < 4)
+
+
+def _is_label(group: list[Block], labels: Labels) -> bool:
+    """Bold words that stand alone and announce something are no record."""
+    text = group[0].text
+    if len(group) > 1 or group[0].form != "paragraph" or not has_title(group[0], labels):
+        return False
+    alone = re.fullmatch(r"\*\*[^*]+\*\*", text) and headings.length(text) < 2
+    return (
+        bool(alone) or text.endswith((":", ":**")) or bool(re.match(r"(?i)\W*last updated", text))
+    )
+
+
+def _entry(group: list[Block], kind: str, labels: Labels) -> Entry | None:
+    first, text = group[0], group[0].unwrapped
+    field, rest = labels.of_block(first), labels.of_blocks(group[1:])
+    if box := re.match(r"\[([ xX])\] +", text):
+        if box[1] != " " or kind in _OPENERS:  # a checklist holds no lessons
+            return None
+        text = text[box.end() :]
+    if not grammar.has_id(text) and (
+        first.form == "code" or is_filler(text) or _is_label(group, labels)
+    ):
+        return None
+    title = _TITLE.match(text) if has_title(first, labels) else None
+    if title and rest and not (is_listed(first) and text[title.end() :].strip(" :")):
+        name = re.sub(r"</?\w+>", "", title["tag"]) if title["tag"] else title["bold"]
+        after = text[title.end() :].lstrip(" :–—-\n")
+        return record.assemble(kind, name, [labels.field(after)] * bool(after) + rest)
+    entry = grammar.parse(text, kind)
+    if field.role in _OPENERS.get(kind, ()) and rest and not (entry.id or entry.detail):
+        return record.assemble(kind, "", labels.of_blocks(group))
+    if not entry.text or (not entry.id and is_filler(entry.text)):
+        return None
+    record.add_fields(entry, rest)
+    if not entry.id:
+        record.describe(entry, text, rest)
+    return entry
