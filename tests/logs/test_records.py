@@ -121,6 +121,23 @@ def records(text, name="a.md"):
         ("decisions.md", "## [Date] - [Title]\n**Decision**: [what]\n**Why**: [why]\n", []),
         ("decisions.md", "## ADR-NNN: Name\n**Decision**: {what}\n**Why**: {why}\n", []),
         ("decisions.md", "- [Use arq](0007.md)\n- [Keep Redis](0008.md)\n", []),
+        (
+            "gotchas.md",
+            "Mine.\n\n---\n\nIt hangs.\n\nWait.\n\n---\n\nIt leaks.\n",
+            ["It hangs.", "It leaks."],
+        ),
+        (
+            "lessons.md",
+            "2026-01-02: Wait\n2026-01-03: Ask\n",
+            ["2026-01-02: Wait", "2026-01-03: Ask"],
+        ),
+        (
+            "troubleshooting.md",
+            "## Server\n"
+            + "".join(f"### {name}\n{PAIR.format(name)}" for name in ("Redis", "Nginx", "Cron"))
+            + "## Daily work\n### Start\nRun it.\n### Stop\nEnd it.\n",
+            ["Redis", "Nginx", "Cron"],
+        ),
         ("a.md", "# A\n## Finding Unresolved Threads\n- Run the query\n", []),
         ("a.md", "# A\n## Problem\nLogin is dull.\n## Solution\nAdd colour.\n", []),
         ("a.md", "# A\n## 踩坑记录\n- 缓存过期\n", ["缓存过期"]),
@@ -143,6 +160,7 @@ def test_headlines(name, text, headlines):
         ("# A\n## Status\nSuperseded\n## Context\nx\n## Decision\ny\n", "replaced"),
         ("---\nstatus: rejected\n---\n# A\n## Context\nx\n## Decision\ny\n", "retired"),
         ("# ADR 1: A\n| | |\n|-|-|\n| Status | Rejected |\n\ny\n", "retired"),
+        ("# ADR 1: A\n| Status | Rejected |\n|-|-|\n| By | Us |\n", "retired"),
         ("# Decisions\n## Use Celery (superseded)\nIt is known.\n", "replaced"),
         ("# Decisions\n| Decision | Status |\n|-|-|\n| Use Celery | Rejected |\n", "retired"),
         ("# Gotchas\n## It hangs\n**Fix**: wait\n**Status**: Resolved\n", "current"),

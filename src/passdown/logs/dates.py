@@ -53,6 +53,11 @@ def stamp(title: str) -> datetime | None:
     return find(match[1]) if match else None
 
 
+def opens(line: str) -> bool:
+    """Whether a line opens with a date, as in a diary."""
+    return bool(re.match(_STAMPS[0], line))
+
+
 def without_stamp(title: str) -> str:
     """The title without a date that opens it."""
     match = re.match(_STAMPS[0], title)

@@ -21,6 +21,7 @@ class Block:
     line: int
     last_line: int
     numbered: bool = False
+    ruled: bool = False  # a horizontal rule stands above it
 
     @property
     def unwrapped(self) -> str:
@@ -93,7 +94,8 @@ def outline(lines: list[str]) -> Section:
         elif token.level == 0 and token.type in ("fence", "code_block"):
             form = "code"
         if form:
-            path[-1].blocks.append(Block(form, text, start + 1, end, token.info.isdigit()))
+            ruled = at > 0 and tokens[at - 1].type == "hr"
+            path[-1].blocks.append(Block(form, text, start + 1, end, token.info.isdigit(), ruled))
     return path[0]
 
 
@@ -110,7 +112,8 @@ def separate(
                 starts.append(n)
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
             text, form = "\n".join(lines[start:end]), "paragraph" if start else block.form
-            yield Block(form, text, block.line + start, block.line + end - 1, block.numbered)
+            place = (block.line + start, block.line + end - 1)
+            yield Block(form, text, *place, block.numbered, block.ruled and not start)
 
 
 def _row(columns: list[str], cells: list[str]) -> str:

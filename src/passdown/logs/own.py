@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from passdown.base.entry import SECTIONS, Entry
 from passdown.logs import dates
 from passdown.logs import line as grammar
-from passdown.logs.foreign.fields import Labels
+from passdown.logs.foreign import sections
 from passdown.logs.foreign.headings import list_kind
-from passdown.logs.foreign.sections import Walk
 from passdown.logs.outline import Block, Section, separate
 
 _KINDS = {name.lower(): kind for kind, name in SECTIONS.items()}
@@ -25,7 +24,7 @@ def entries(section: Section, kind: str = "", date: str = "") -> Iterator[Entry]
         date = day.date().isoformat()
     written = any(grammar.has_id(b.text) for inner in section.walk() for b in inner.blocks)
     if section.level > 1 and kind not in ("", "summary") and not written:
-        typed = Walk(Labels(section)).topic(section, kind, prose=True)  # in whatever form
+        typed = sections.listed(section, kind)  # in whatever form
         yield from (entry.replace(date=entry.date or date) for entry in typed)
         return
     found: list[Entry] = []

@@ -1,8 +1,10 @@
 """Finding the records among the paragraphs, lists and tables that stand under one heading."""
 
 import re
+from itertools import pairwise
 
 from passdown.base.entry import Entry
+from passdown.logs import dates
 from passdown.logs import line as grammar
 from passdown.logs.foreign import headings, record
 from passdown.logs.foreign.fields import Labels
@@ -23,7 +25,9 @@ _OPENERS = {"gotcha": ("symptom", "problem", "lesson"), "decision": ("choice",)}
 
 
 def is_listed(block: Block) -> bool:
-    return block.form in ("item", "row")
+    """An item, a row, or a line of a diary."""
+    dated = block.form == "paragraph" and dates.opens(block.text)
+    return block.form in ("item", "row") or (dated and len(dates.without_stamp(block.text)) > 0)
 
 
 def has_title(block: Block, labels: Labels) -> bool:
@@ -58,16 +62,25 @@ def context(blocks: list[Block], title: str) -> list[Entry]:
 def records(blocks: list[Block], kind: str, labels: Labels, title: str, prose: bool) -> list[Entry]:
     """`prose` says whether plain paragraphs may be a record, or only introduce the records."""
     found: list[Entry] = []
-    prose = prose and not any(is_listed(b) or has_title(b, labels) for b in blocks)
-    for group in _groups(blocks, kind, labels, prose):
+    plain = not any(is_listed(block) or has_title(block, labels) for block in blocks)
+    ruled = bool(kind) and plain and sum(block.ruled for block in blocks) > 1
+    for group in (
+        _between_rules(blocks) if ruled else _groups(blocks, kind, labels, prose and plain)
+    ):
         first = group[0]
-        is_unit = is_listed(first) or prose or has_title(first, labels) or _is_stated(first)
+        is_unit = is_listed(first) or has_title(first, labels) or _is_stated(first)
+        is_unit = is_unit or (prose and plain) or (ruled and first.ruled)
         is_unit = is_unit or labels.of_block(first).role in _OPENERS.get(kind, ())
         entry = _entry(group, kind, labels) if is_unit and (kind or _is_stated(first)) else None
         if entry:
             entry.line, entry.last_line = first.line, group[-1].last_line
         found += [entry] if entry else context(group, title)
     return found
+
+
+def _between_rules(blocks: list[Block]) -> list[list[Block]]:
+    starts = [at for at, block in enumerate(blocks) if block.ruled or not at]
+    return [blocks[start:end] for start, end in pairwise([*starts, len(blocks)])]
 
 
 def _is_stated(block: Block) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from passdown.logs import dates
 from passdown.logs import line as grammar
 from passdown.logs.foreign import headings
 from passdown.logs.outline import Block, Section, separate
@@ -50,7 +51,9 @@ class Labels:
 
         def opens(line: str) -> bool:
             bold = re.match(r"\*\*[^*]+(?::\*\*|\*\*:)", line)
-            return bool(bold or grammar.labelled(line) or self.field(line).role)
+            return bool(
+                bold or grammar.labelled(line) or dates.opens(line) or self.field(line).role
+            )
 
         return list(separate(section.blocks, opens))
 

@@ -15,14 +15,16 @@ _NUMBER = re.compile(
 )
 _LABEL = (
     r"(?i)[\W_]{0,6}(?:(?:the|another|other|key|main|critical) ){0,2}(?:%s)"
-    r"(?:[ #-]*(?:[A-Z]+-)?\d[\d.-]*[a-z]?\b\]?[ *:：.–—-]*|\** ?[:：—] *)"
+    r"(?:[ #_-]*(?:[A-Z]+-)?\d[\d.-]*[a-z]?\b\]?[ *:：.–—-]*|\** ?[:：—] *)"
 )
 _TROUBLE_LABEL = "problem|issue|error|bug|symptom|[问問][题題]"
 _PLACEHOLDER = r"\[[^\[\]]*\](?![(\[])|\{[^{}]*\}|<[^<>]*>|(?i:yyyy.mm.dd)|\b(?:N{3,}|X{3,})\b"
 
 
 def plain(title: str) -> str:
-    return " ".join(word for word in words(title[:300]) if not word.isdigit())
+    return " ".join(
+        word for word in words(re.sub(r"</?[biu]>", "", title[:300])) if not word.isdigit()
+    )
 
 
 def length(title: str) -> int:

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from passdown.base.entry import Entry
-from passdown.logs.foreign import headings, record
-from passdown.logs.foreign.fields import Labels
-from passdown.logs.foreign.sections import Walk
+from passdown.logs.foreign import headings, record, sections
 from passdown.logs.outline import Section
 
 # These tell of the notes beside them, whatever their title is.
@@ -18,16 +16,15 @@ def entries(root: Section, name: str, meta: dict[str, str]) -> list[Entry]:
     names = (top.title, stem, meta.get("name", ""), meta.get("title", ""))
     kinds = (headings.list_kind(each, whole_file=True) for each in names)
     kind = "" if stem.lower() in _GUIDES else next(filter(None, kinds), "")
-    walk = Walk(Labels(root))
     if "template" in headings.plain(stem).split()[-1:]:
-        return walk.aside(root)
-    found = walk.note(top if top.title else replace(top, title=meta.get("title", "")), kind)
+        return sections.aside(root)
+    found = sections.entries(top if top.title else replace(top, title=meta.get("title", "")), kind)
     if len(found) == 1:  # the front matter is then this record's
         record.set_status(found[0], record.status_of(meta.get("status", "")))
     elif (status := record.status_of(meta.get("status", ""))) in ("replaced", "retired"):
         for entry in found:
             record.set_status(entry, status)
-    return found if top is root else walk.aside(replace(root, children=[])) + found
+    return found if top is root else sections.aside(replace(root, children=[])) + found
 
 
 def _top(root: Section) -> Section:
