@@ -142,6 +142,7 @@ def records(text, name="a.md"):
         ("a.md", "# A\n## Problem\nLogin is dull.\n## Solution\nAdd colour.\n", []),
         ("a.md", "# A\n## 踩坑记录\n- 缓存过期\n", ["缓存过期"]),
         ("a.md", "# A\n## 既知の問題\n- 遅い\n", ["遅い"]),
+        ("a.md", "# A\n## Ha\u0308ufige Fehler\n- Es hängt\n", ["Es hängt"]),
         ("a.md", "# A\n## Bekannte Probleme\n- Es hängt\n", ["Es hängt"]),
     ],
 )

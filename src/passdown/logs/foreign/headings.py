@@ -1,6 +1,7 @@
 """What a heading, a label or a file's name says about the text below it."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from passdown.base.text import words
@@ -22,9 +23,9 @@ _PLACEHOLDER = r"\[[^\[\]]*\](?![(\[])|\{[^{}]*\}|<[^<>]*>|(?i:yyyy.mm.dd)|\b(?:
 
 
 def plain(title: str) -> str:
-    return " ".join(
-        word for word in words(re.sub(r"</?[biu]>", "", title[:300])) if not word.isdigit()
-    )
+    """A title's words in lower case, without its markup and numbers."""
+    title = unicodedata.normalize("NFC", re.sub(r"</?[biu]>", "", title[:300]))
+    return " ".join(word for word in words(title) if not word.isdigit())
 
 
 def length(title: str) -> int:
