@@ -39,7 +39,8 @@ def main(data):
     right, total = Counter(), Counter()
     for name, label in json.loads((folder / "expected.json").read_text("utf-8"))["files"].items():
         kinds = Counter(entry.kind for entry in reader.read(str(folder / name)).entries)
-        found, wanted = [kinds[kind] for kind in KINDS.values()], [label[key] for key in KINDS]
+        keys = [key for key in KINDS if key in label]
+        found, wanted = [kinds[KINDS[key]] for key in keys], [label[key] for key in keys]
         group = "ambiguous" if label["ambiguous"] else "clearly counted"
         right[group] += found == wanted
         total[group] += 1
