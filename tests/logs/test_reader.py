@@ -135,3 +135,8 @@ def test_any_text_reads_as_a_log(text, name):
     for entry in reader.parse(text, name).entries:
         assert entry.id and entry.date and 1 <= entry.line <= entry.last_line <= lines
     assert all(entry.text for entry in stated.read(text)[0])
+
+
+def test_a_log_that_lost_its_front_matter_is_still_ours():
+    text = "## Summary\n\nWe moved it.\n\n## Key Context\n\n- It is big <!-- c-00000001 -->\n"
+    assert [entry.kind for entry in reader.parse(text, "a.md").entries] == ["summary", "context"]

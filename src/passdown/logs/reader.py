@@ -12,6 +12,7 @@ from passdown.base.text import clean
 from passdown.base.textfile import TextFile
 from passdown.logs import dates, own
 from passdown.logs.foreign import note
+from passdown.logs.line import has_id
 from passdown.logs.outline import Section, is_bare_heading, outline
 
 FORMAT = 1
@@ -70,12 +71,14 @@ def parse(text: str, path: str = "", modified: datetime | None = None) -> Log:
 
 
 def _is_ours(log: Log, name: str) -> bool:
-    """A log that was typed or pasted has no front matter, but still our title or our file name."""
+    """A log that was typed or pasted has no front matter, but still our name, ids or title."""
     if log.meta.get("format", "").isdecimal() or {"session", "started"} <= log.meta.keys():
         return True
     if re.match(r"\d{4}-\d\d-\d\d\.\d{6}\b", name):
         return True
     tops = log.outline.children
+    if tops and all(is_bare_heading(s.title) for s in tops) and any(map(has_id, log.lines)):
+        return True
     titled = (
         bool(tops) and is_bare_heading(tops[0].title) and "session log" in tops[0].title.lower()
     )
