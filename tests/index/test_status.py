@@ -116,3 +116,10 @@ def test_a_note_is_ordered_by_its_own_time_not_its_files(repo):
     )
     repo.note("decision", "late")
     assert repo.texts() == ["late", "between", "early"]
+
+
+def test_a_retired_copy_is_no_repeat(repo):
+    first, *_ = [repo.note("decision", "Use arq") for _ in range(2)]
+    assert "said 2 times" in repo.run("context", "--explain")
+    repo.run("retire", first)
+    assert "said 2 times" not in repo.run("context", "--explain")

@@ -61,3 +61,10 @@ def test_a_damaged_index_is_rebuilt(repo, damage):
     before = repo.json("search", "arq")
     damage(Path(store.path(repo.project)))
     assert repo.json("search", "arq") == before
+
+
+def test_a_mistake_in_our_sql_is_not_taken_for_damage(repo, monkeypatch):
+    repo.note("decision", "one")
+    monkeypatch.setattr(store, "discard", lambda _: pytest.fail("the index was discarded"))
+    with pytest.raises(store.Error, match="no such column"):
+        sync.read(repo.project, lambda index: index.db.execute("SELECT nonsense FROM entries"))

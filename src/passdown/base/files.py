@@ -47,7 +47,9 @@ def patiently(action: Callable[..., T], *arguments: Any) -> T:
     for pause in range(1, 60) if sys.platform == "win32" else ():
         try:
             return action(*arguments)
-        except PermissionError:
+        except OSError as error:
+            if error.errno and not isinstance(error, PermissionError):  # wine may give no number
+                raise
             time.sleep(pause * os.urandom(1)[0] / 100_000)
     return action(*arguments)
 

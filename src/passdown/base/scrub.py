@@ -5,6 +5,7 @@ import re
 
 from passdown.base.project import Project, find
 from passdown.base.redact import Redactor
+from passdown.base.text import clean
 
 _HOME = re.compile(r"(?:/var)?/(?:Users|home)/[^/]+|[A-Za-z]:[\\/]Users[\\/][^\\/]+")
 # Anybody's home on macOS or Windows. Under /home, a route or a container's folder is as likely.
@@ -27,7 +28,7 @@ class Scrubber:
             self._checkout,
             find(cwd).checkout if here else cwd,
         }
-        self._roots = _any_of({root.rstrip("/\\") for root in roots})
+        self._roots = _any_of({clean(root).rstrip("/\\") for root in roots})  # as texts are
         self._other_homes = bool(cwd)  # a transcript may come from another machine
         sessions_home = _HOME.match(cwd)
         homes = {os.path.expanduser("~").rstrip("/\\"), sessions_home[0] if sessions_home else ""}

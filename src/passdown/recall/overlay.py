@@ -176,7 +176,8 @@ def _fill(page: _Page, index: Index, project: Project) -> list[str]:
 
 def _is_own_note(entry: Entry) -> bool:
     """Other people's text counts as context when its form is unclear, and is not pushed."""
-    ours = entry.path.rpartition("/")[0].endswith("/log")
+    folder, _, name = entry.path.rpartition("/")
+    ours = folder.endswith("/log") and name[10:11] == "." and name[11:17].isdigit()
     return (entry.kind == "process" or ours) and not (entry.is_fact or entry.links)
 
 

@@ -1,0 +1,139 @@
+"""Finding the records among a note's headings.
+
+A heading is a record, a topic with records below it, or neither. One heading seldom shows which,
+so it is judged with the others: what repeats is the record, and the odd one out is context.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from passdown.base.entry import Entry
+from passdown.logs import dates
+from passdown.logs.foreign import blocks, headings, record
+from passdown.logs.foreign.fields import Field, Labels
+from passdown.logs.foreign.unit import Unit
+from passdown.logs.outline import Section, is_bare_heading, separate
+
+_HEADED = ("gotcha", "decision", "question")  # the kinds whose records may have a heading
+
+
+def entries(section: Section, kind: str) -> list[Entry]:
+    """Those of a whole note. `kind` is what its name or its title names a list of."""
+    top = Unit(section, Labels(section))
+    if not top.fields or top.is_template:
+        return aside(section)
+    series = sum(topic.is_marked for topic in top.topics) > 1
+    if not (kind and series) and (own := top.own_kind(kind)):
+        return [_record(top, own)]
+    return _Walk(top).topic(top, kind, prose=False)
+
+
+def listed(section: Section, kind: str) -> list[Entry]:
+    """Those of a section that is known to be a list of that kind."""
+    top = Unit(section, Labels(section))
+    return _Walk(top).topic(top, kind, prose=True)
+
+
+def aside(section: Section) -> list[Entry]:
+    """All of a section as context."""
+    found = blocks.context(list(separate(section.blocks)), _prefix(section))
+    return _placed(section, found + [entry for child in section.children for entry in aside(child)])
+
+
+class _Walk:
+    def __init__(self, top: Unit) -> None:
+        self._votes: Counter[int] = Counter()  # by level of heading
+        for unit in top.walk():
+            if not (unit.topics or unit.named or headings.is_aside(unit.title)):
+                self._votes[unit.section.level] += unit.leaning
+
+    def topic(self, unit: Unit, kind: str, prose: bool) -> list[Entry]:
+        below: list[Entry] = []
+        headed = 0
+        for child, its_kind, is_record in self._judged(unit.children, kind):
+            if its_kind is None:
+                below += aside(child.section)
+            elif is_record:
+                below.append(_record(child, its_kind))
+                headed += its_kind == kind
+            else:
+                below += self.topic(child, its_kind, prose=bool(child.named))
+        if headed > 1 and unit.section.level < 2 and kind in _HEADED:
+            kind = ""  # above records with headings, a list is a preface
+        prefix, prose = _prefix(unit.section), prose and not unit.children
+        found = blocks.records(unit.blocks, kind, unit.labels, prefix, prose)
+        return _placed(unit.section, found + below)
+
+    def _judged(self, units: list[Unit], kind: str) -> Iterator[tuple[Unit, str | None, bool]]:
+        """Each sibling, its kind (None for an aside) and whether it is one record."""
+        rivals = [unit for unit in units if not (unit.named or headings.is_aside(unit.title))]
+        marked = sum(unit.is_marked for unit in rivals)
+        series = marked > 1 and marked * 2 >= len(rivals)
+        alike = sum(unit.solves for unit in rivals) > 1
+        # Where some topics hold full records, or one is named as the list, the rest are not.
+        full = [u for unit in units for topic in unit.topics for u in topic.walk()]
+        nested = sum(u.solves or u.decides for u in full) > 2
+        reserved = any(u.named == kind and headings.is_only_a_name(u.title) for u in units)
+        for unit in units:
+            votes = self._votes[unit.section.level]
+            if unit.is_template or (headings.is_aside(unit.title) and not unit.solves):
+                yield unit, None, False
+            elif unit.named:
+                yield unit, unit.named, _is_named_record(unit)
+            elif own := unit.own_kind(kind if kind in _HEADED else "", alike):
+                yield unit, own, True
+            elif kind not in _HEADED:
+                yield unit, kind, False
+            elif _is_stray(unit, kind, nested, reserved):
+                yield unit, "", False
+            elif unit.is_one(votes):
+                fits = unit.is_marked or not series or unit.states(kind)
+                yield unit, kind if fits else "", fits
+            else:
+                odd = series and votes > 0 and not (unit.children or unit.repeats)
+                yield unit, "" if odd else kind, False
+
+
+def _is_named_record(unit: Unit) -> bool:
+    """As "Docker pitfalls" is, when it has one problem and one fix."""
+    single = unit.has("fix", "choice") and unit.roles["fix"] < 2 and not unit.topics
+    return single and bool(unit.own_kind(unit.named)) and not headings.is_only_a_name(unit.title)
+
+
+def _is_stray(unit: Unit, kind: str, nested: bool, reserved: bool) -> bool:
+    """Whether a section stands beside the records of its note, and is not one or a topic."""
+    if headings.role(unit.title) and not (headings.is_numbered(unit.title) or unit.children):
+        return True
+    if reserved:
+        return not (unit.children and unit.names_troubles)
+    shown = any(inner.has_fields or inner.repeats or inner.states(kind) for inner in unit.walk())
+    return nested and not (shown or unit.names_troubles)
+
+
+def _record(unit: Unit, kind: str) -> Entry:
+    section = unit.section
+    label, _, value = section.columns.strip().partition(" ")
+    # A table of properties may have its first in the place of the columns' heads.
+    head = [Field("status", label, value)] * (headings.role(label) == "status")
+    entry = record.assemble(kind, unit.title, unit.fields + head)
+    starts = (at for s in section.walk() for at in (s.line, *(b.line for b in s.blocks)) if at)
+    entry.line, entry.last_line = next(starts), section.last_line
+    entry.topic += "".join(inner.columns for inner in section.walk())
+    return entry
+
+
+def _prefix(section: Section) -> str:
+    """The heading, where a piece of context needs it to make sense."""
+    return section.title if section.level > 1 and not is_bare_heading(section.title) else ""
+
+
+def _placed(section: Section, found: list[Entry]) -> list[Entry]:
+    """Make a heading searchable with the entries below it, and let its date be theirs."""
+    title = "" if is_bare_heading(section.title) else section.title
+    if title and not found and section.line:
+        found = [Entry(text=title, line=section.line, last_line=section.line)]
+    day = dates.stamp(section.title)
+    for entry in found:
+        entry.topic = " ".join(filter(None, [title, section.columns, entry.topic]))
+        entry.date = entry.date or (day.date().isoformat() if day else "")
+    return found
