@@ -1,6 +1,6 @@
 """The two promises: what a release offered keeps working, and what it stored still opens.
 
-`format1/` is never edited. `surface.txt` may gain words and never loses one.
+`format1/` and `format2/` are never edited. `surface.txt` may gain words and never loses one.
 """
 
 import asyncio
@@ -87,6 +87,19 @@ def test_format_1_guards_settings_and_choices_hold(stored):
 def test_the_format_1_ledger_still_knows_what_was_deleted(stored):
     stored.run("capture", FORMAT_1 / "session.jsonl", "--redo")
     assert len(stored.json("list", "--kind", "gotcha")) == 2
+
+
+def test_format_2_records_walls_rules_guards_and_promotions_hold(repo):
+    shutil.copytree(HERE / "format2" / "project", repo.path, dirs_exist_ok=True)
+    shutil.copytree(HERE / "format2" / "state", repo.project.state())
+    with closing(sqlite3.connect(repo.project.state("ledger.sqlite"))) as db:
+        db.executescript((HERE / "format2" / "state" / "ledger.sql").read_text())
+    overlay = repo.run("context")
+    assert "Never use pip" in overlay and "--name-only" in overlay and "resumable" not in overlay
+    assert "small bodies" in repo.run("search", "proxy", "--session", "00000002")
+    assert repo.json("stats")["walls_met_again"][0]["sessions"] == 2
+    assert repo.json("guard", "test", "make wipe")["decision"] == "deny"
+    assert "Forgot session 00000001-" in repo.run("forget", "--session", "00000001", "--yes")
 
 
 def _commands(command, name="passdown"):
