@@ -141,6 +141,7 @@ def test_paths_are_relative_and_files_are_cited(repo):
 def test_real_transcripts_capture_and_then_stay(repo, data):
     paths = [*data.glob("transcripts/claude/**/*.jsonl"), *data.glob("client/?_*/**/*.jsonl")]
     repo.run("capture", *paths)
+    repo.run("capture", *paths, "--redo")  # which counts a failure that became a wall only later
     before = [log.read_bytes() for log in repo.logs()]
     repo.run("capture", *paths, "--redo")
     assert len(before) > 30 and [log.read_bytes() for log in repo.logs()] == before

@@ -86,7 +86,7 @@ def test_a_changed_copy_is_restored_and_a_deleted_one_stays_away(repo, notes):
     (repo.path / "memory/imported/notes/decisions.md").unlink()
     assert "changed or deleted" in repo.run("import", notes)
     repo.write("memory/imported/notes/gotchas.md", "- Mine\n")
-    assert repo.texts() == ["Mine"]
+    assert repo.texts() == ["Mine"] and "private copy" not in repo.run("doctor", code=1)
     shutil.rmtree(repo.path / "memory")
     repo.run("capture", "--restore")
     assert repo.texts() == ["Mine"]

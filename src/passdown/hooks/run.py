@@ -2,5 +2,6 @@
 
 import sys
 
-sys.path.append(__file__.rsplit("/", 3)[0])
-__import__("passdown.hooks.gate", fromlist=["main"]).main()
+if __name__ == "__main__":
+    sys.path.append(__file__.rsplit("/", 3)[0])
+    __import__("passdown.hooks.gate", fromlist=["main"]).main()

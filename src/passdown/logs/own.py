@@ -22,7 +22,7 @@ def entries(section: Section, kind: str = "", date: str = "") -> Iterator[Entry]
     kind = section_kind(section.title) or kind
     if day := dates.stamp(section.title):  # one file may hold several sessions
         date = day.date().isoformat()
-    written = any(grammar.has_id(b.text) for inner in section.walk() for b in inner.blocks)
+    written = any(_is_our_line(b.text, kind) for inner in section.walk() for b in inner.blocks)
     if section.level > 1 and kind not in ("", "summary") and not written:
         typed = sections.listed(section, kind)  # in whatever form
         yield from (entry.replace(date=entry.date or date) for entry in typed)
@@ -46,6 +46,12 @@ def entries(section: Section, kind: str = "", date: str = "") -> Iterator[Entry]
     yield from found
     for child in section.children:
         yield from entries(child, kind, date)
+
+
+def _is_our_line(text: str, kind: str) -> bool:
+    """One with an id, a link, or a label that outranks its section's."""
+    entry = grammar.parse(text, kind) if grammar.labelled(text) else None
+    return grammar.has_id(text) or bool(entry and (entry.links or entry.kind != kind))
 
 
 def _continues(entry: Entry, block: Block) -> bool:

@@ -40,7 +40,7 @@ def has_title(block: Block, labels: Labels) -> bool:
 def is_filler(text: str) -> bool:
     """A "None.", a blank of a template, or a line of an index."""
     text = text[:400]
-    empty = len(text) < 30 and headings.role(text) and len(text) > 1
+    empty = 1 < len(text) < 30 and headings.role(text) and not text[-1].isdigit()
     return bool(empty or _NOTHING.match(text) or _LINK.match(text) or headings.is_placeholder(text))
 
 
@@ -179,7 +179,9 @@ def _entry(group: list[Block], kind: str, labels: Labels) -> Entry | None:
     entry = grammar.parse(text, kind)
     if field.role in _OPENERS.get(kind, ()) and rest and not (entry.id or entry.detail):
         return record.assemble(kind, "", labels.of_blocks(group))
-    if not entry.text or (not entry.id and is_filler(entry.text)):
+    if not entry.text or (
+        not (entry.id or entry.links or grammar.labelled(text)) and is_filler(entry.text)
+    ):
         return None
     record.add_fields(entry, rest)
     if not entry.id:
