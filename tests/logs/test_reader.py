@@ -140,3 +140,12 @@ def test_any_text_reads_as_a_log(text, name):
 def test_a_log_that_lost_its_front_matter_is_still_ours():
     text = "## Summary\n\nWe moved it.\n\n## Key Context\n\n- It is big <!-- c-00000001 -->\n"
     assert [entry.kind for entry in reader.parse(text, "a.md").entries] == ["summary", "context"]
+
+
+def test_a_link_typed_under_a_gotcha_is_an_entry_of_its_own():
+    lines = "- Gotcha: it hangs <!-- g-11111111 -->\n- Resolves: q-11111111 -- Answer: twice\n"
+    entries = reader.parse(f"---\nformat: 1\n---\n## Key Context\n{lines}").entries
+    assert [(e.detail, e.links) for e in entries] == [
+        ("", []),
+        ("twice", [("resolves", "q-11111111")]),
+    ]

@@ -127,7 +127,7 @@ class Entries:
 
     def last_summary(self, author: str | None, branch: str | None) -> Entry | None:
         """The newest summary of a session that was not empty. None stands for any."""
-        where = f"""kind = 'summary' AND status = 'current' AND NOT personal
+        where = f"""{rows.SUMMARY} AND status = 'current' AND NOT personal
             AND NOT ({_EMPTY_SESSION})
             AND (?1 IS NULL OR author = ?1 OR author = '') AND (?2 IS NULL OR branch = ?2)"""
         return next(iter(self._select(where, author, branch, limit=1)), None)

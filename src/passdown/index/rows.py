@@ -22,6 +22,7 @@ LISTS = ("tags", "files", "links")
 NEWEST = "started DESC, path DESC, line DESC"
 # Each has a partial index, which SQLite uses only for a query with the very same words.
 WALL = "origin = 'wall'"
+SUMMARY = "kind || '' = 'summary'"
 RULE = """kind || '' = 'decision' AND instr(lower(tags), '"rule"')"""
 
 

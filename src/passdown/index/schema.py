@@ -39,7 +39,7 @@ def create(connection: sqlite3.Connection) -> None:
     # Partial indexes keep the rare cases cheap to find among any number of entries.
     rare = {"linked": "links != '[]'", "past": "status != 'current'", "repeated": "repeats > 1"}
     rare |= {"pins": "pinned", "gone": "stale", "aside": "unmerged"}
-    rare |= {"walls": rows.WALL, "rules": rows.RULE}
+    rare |= {"walls": rows.WALL, "rules": rows.RULE, "summaries": rows.SUMMARY}
     for name, condition in rare.items():
         db.execute(f"CREATE INDEX {name} ON entries(started) WHERE {condition}")
     db.execute("CREATE VIRTUAL TABLE words USING fts5(head, body, tokenize=ascii)")

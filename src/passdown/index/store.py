@@ -17,7 +17,7 @@ else:
     import _sqlite3 as sqlite3  # the same, without the time that `datetime` takes to load
 
 # Raise this whenever the tables, the terms or the reading of logs change. Nothing migrates.
-VERSION = 5
+VERSION = 6
 Damaged, Error = sqlite3.DatabaseError, sqlite3.Error
 
 

@@ -6,7 +6,7 @@ from passdown.base import config, git, templates
 from passdown.base.entry import Entry
 from passdown.base.project import Project
 from passdown.base.struct import Struct
-from passdown.base.text import count, gist, utf16_length
+from passdown.base.text import count, gist, one_line, utf16_length
 from passdown.index.rows import Filter
 from passdown.index.store import Index
 from passdown.modes import active
@@ -19,6 +19,7 @@ _WALLS, _WALLS_SHARE = "Commands that failed in several sessions, and what ran n
 _MOST_WALLS = 5
 _NOTES, _MOST_NOTES = "Context and process:", 60
 _LONGEST_SHARE = 0.6
+_DOUBT_IS_FULL = "unconfirmed entries have had their third of the budget"
 
 
 class Request(Struct):
@@ -69,8 +70,10 @@ class _Page:
         for entry, reason in candidates:
             if entry.id in self.verdicts and self.verdicts[entry.id][1]:
                 continue
-            if self.room < 60:  # too little for any entry; wording the rest would be wasted time
-                self.verdicts[entry.id] = (entry, False, f"no room ({reason})")
+            least = 30 + len(one_line(entry.text))  # wording what cannot fit is wasted time
+            if self.room < max(60, least) or (not entry.confirmed and self.doubt < least):
+                why = f"no room ({reason})" if self.room < max(60, least) else _DOUBT_IS_FULL
+                self.verdicts[entry.id] = (entry, False, why)
                 continue
             line = render.line(entry, in_file=self.request.in_file)
             cost = utf16_length(line) + 1 + (0 if title in self.layers else utf16_length(title) + 2)
@@ -85,7 +88,7 @@ class _Page:
             elif cost > self.room - floor or (cost > self.size * _LONGEST_SHARE and share < 1):
                 refusal = f"no room ({reason})"
             elif not entry.confirmed and cost > self.doubt:
-                refusal = "unconfirmed entries have had their third of the budget"
+                refusal = _DOUBT_IS_FULL
             else:
                 refusal = ""
                 self.room -= cost

@@ -18,15 +18,21 @@ def of_session(project: Project, session: str) -> str:
 
 def scan(project: Project) -> dict[str, str]:
     """Each record's name, with a signature that changes when it does."""
-    try:
-        with os.scandir(folder(project)) as listing:
-            return {
-                item.name: files.signature_of(item.stat(follow_symlinks=False))
-                for item in listing
-                if item.name.endswith(".md")
-            }
-    except FileNotFoundError:
+    if not os.path.isdir(place := folder(project)):
         return {}
+    # Through a descriptor, the system need not follow the whole path again for each file.
+    opened = os.open(place, os.O_RDONLY) if os.scandir in os.supports_fd else None
+    try:
+        with os.scandir(place if opened is None else opened) as listing:
+            records = (item for item in listing if item.name.endswith(".md"))
+            return {
+                item.name: files.signature_of(item.stat(follow_symlinks=False)) for item in records
+            }
+    except FileNotFoundError:  # one was removed just now
+        return scan(project)
+    finally:
+        if opened is not None:
+            os.close(opened)
 
 
 def notice(project: Project) -> str:
