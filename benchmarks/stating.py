@@ -8,10 +8,10 @@ The second run replays the replies through the real Claude Code and prints the l
 """
 
 import argparse
+import json
 import sys
 from pathlib import Path
 
-from extraction import GROUPS, catches, labelled
 from sandbox import sandbox
 
 from passdown import Memory
@@ -41,6 +41,20 @@ ROUTINE = {
     ),
 }
 TAIL = 40_000
+
+
+GROUPS = ("gotchas", "decisions", "open_questions")
+
+
+def labelled(data):
+    """Each labelled transcript's path, with its labels."""
+    folder = Path(data).resolve() / "transcripts"
+    labels = json.loads((folder / "labels.json").read_text("utf-8"))["transcripts"]
+    return [(folder / name, label) for name, label in labels.items()]
+
+
+def catches(text, item):
+    return sum(key.lower() in text.lower() for key in item["keys"]) >= 2
 
 
 def ending(path):
