@@ -51,3 +51,19 @@ def test_a_later_reversal_leads_even_if_the_prompt_lacks_its_words(repo):
     repo.write("memory/2001-01-01.md", "## Decisions\n- Use Celery for background jobs\n")
     repo.write("memory/2002-01-01.md", "## Decisions\n- Replace Celery with arq\n")
     assert chosen(repo, hints.for_prompt, "add a background job")[0] == "Replace Celery with arq"
+
+
+def test_a_long_guess_is_a_hint_only_for_an_error_that_it_quotes(repo):
+    guess = (
+        "`TestResumeKeepsLocalLog` in `resume_flow_test.go` was changed to pass the force flag, "
+        "and the fixture opens its own file, since parallel workers gave "
+        "`cannot lock zebra table`."
+    )
+    repo.write(
+        "memory/log/2026-01-01.090000.md", f"## Gotchas Discovered\n- (unconfirmed) {guess}\n"
+    )
+    assert (
+        chosen(repo, hints.for_failure, "--- FAIL: TestResumeKeepsLocalLog in resume_flow_test.go")
+        == []
+    )
+    assert chosen(repo, hints.for_failure, "error: cannot lock zebra table") == [guess]

@@ -8,6 +8,8 @@ from passdown.agents.session import Event
 from passdown.base.text import one_line, shorten
 from passdown.extract.user_rules import is_standing
 from passdown.extract.wording import finished
+from passdown.index import terms
+from passdown.index.english import EVERYDAY
 
 _CHATTER = re.compile(
     r"(?i)(?:let me|let's|now\b|next\b|first\b"
@@ -16,16 +18,20 @@ _CHATTER = re.compile(
     r"|no response|sorry|here(?:'s| is| are)|would you|want me|say the word|if you"
     r"|(?:mostly )?yes\b|no[,.])"
 )
-_FILLER = re.compile(r"(?i)^(?:(?:perfect|great|excellent|done|ok|okay)(?:[!.,]| [—–-]) *|\W+ )+")
+_FILLER = re.compile(
+    r"(?i)^(?:(?:perfect|great|good|excellent|done|ok|okay)(?:[!.,]| [—–-]) *|\W+ )+"
+)
 _LEANS_BACK = re.compile(r"(?i)(?:it|they|this|that|these|those|both|also)\b")
 _WORK = re.compile(
     r"(?i)\b(?:(?:add|fix|chang|updat|remov|creat|implement|mov|renam|replac|switch|refactor|merg"
     r"|bump|migrat|resolv|revert)ed|wrote|built|the (?:issue|problem|cause) was)\b|已|新增"
 )
 _UNCOMMITTED = re.compile(r"(?i)(?:n't|not|un) ?committed|\bstaged\b|next: commit")
-_LOOKS_AROUND = re.compile(r"(?i)let me (?:first |also )?(?:check|look|see|take|explore)\b")
+_LOOKS_AROUND = re.compile(r"(?i)\b(?:read\w*|check\w*|look|see|explor\w+|understand|gather\w*)\b")
+_INTENDS = re.compile(r"(?i)(?:now,? )?(?:let me|let's|i['’]ll|i will|i need to)\b")
 _LATEST = 2  # turns; what earlier ones reported has often been undone
 _LONGEST = 600
+_OPENINGS = 6
 
 
 class Summary:
@@ -58,7 +64,7 @@ class Summary:
         elif event.kind == "reply" and not event.subagent:
             self._reply = event
             self._openings += [event] * (self._is_early and len(event.text) < 50_000)
-            self._is_early &= len(self._openings) < 3
+            self._is_early &= len(self._openings) < _OPENINGS
         elif event.kind == "prompt":
             self._close_turn()
 
@@ -73,7 +79,9 @@ class Summary:
         title = " ".join(self._sentences(self._title)).rstrip(".")
         title = title if " " in title or not title.isascii() else re.sub("[-_]", " ", title)
         goal = [finished(title) if title else "", self._request()]
-        goal += [self._intent()] * (len(" ".join(goal)) < 130)
+        goal += [self._intent(set(terms.of(" ".join([*commits, *files[:20]]))))] * (
+            len(" ".join(goal)) < 130
+        )
         if self._recap and (report := self._sentences(self._recap.text)[:2]):
             self.source = self._recap.id
         else:
@@ -83,7 +91,7 @@ class Summary:
         ]
         subjects = [shorten(subject, 80).rstrip(".") for subject in commits[:1] + commits[1:][-2:]]
         said = [*goal, f"Committed: {'; '.join(subjects)}." if subjects else ""]
-        names = ", ".join(f"`{PurePath(name).name}`" for name in files[:3])
+        names = ", ".join(dict.fromkeys(f"`{PurePath(name).name}`" for name in files[:3]))
         said += [f"Changed {names}{' and more' * bool(files[3:])}."] * bool(files and not commits)
         for sentence in report:
             if sentence not in goal[-1] and len(" ".join([*said, sentence])) <= _LONGEST:
@@ -105,13 +113,24 @@ class Summary:
                     return f"Asked: “{shorten(asked, 200)}”"
         return ""
 
-    def _intent(self) -> str:
-        """The fullest of the agent's first few sentences, which tend to restate the task."""
-        said = (s for reply in self._openings for s in self._sentences(reply.text)[:2])
-        whole = [_FILLER.sub("", s) for s in said if 40 < len(s) < 220 and s.endswith((".", "。"))]
-        whole = [s for s in whole if not (self._requests and _LOOKS_AROUND.match(s))]
+    def _intent(self, work: set[str]) -> str:
+        """Of the agent's first few sentences, the one that has most words of the session's work."""
+        said = (
+            _FILLER.sub("", s) for reply in self._openings for s in self._sentences(reply.text)[:3]
+        )
+        whole = [s for s in said if 40 < len(s) < 220 and s.endswith((".", "。"))]
         whole = whole if len(self._openings) > 1 else []  # a lone reply is the report itself
-        return f"The agent began: “{max(whole, key=len)}”" if whole else ""
+
+        def merit(sentence: str) -> float:
+            is_vague = bool(_INTENDS.match(sentence) and _LOOKS_AROUND.search(sentence))
+            return (
+                len(work.intersection(terms.of(sentence)) - EVERYDAY)
+                + len(sentence) / 100
+                - is_vague
+            )
+
+        best = max(whole, key=merit, default="")
+        return f"Early on: “{best}”" if best and merit(best) > 0.7 else ""
 
     def _report(self, *, titled: bool) -> list[str]:
         """The opening of one of the last reports: the one on the most work, or the later."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import sqrt
 
+from passdown.base.entry import Entry
 from passdown.base.text import clean
 from passdown.index import terms
 from passdown.index.english import EVERYDAY
@@ -16,6 +17,7 @@ from passdown.recall.rank import Hit
 MOST = 3
 _POSTINGS = 1200
 _POOL = 24
+_BRIEF_GUESS = 150  # characters
 _LESSONS = Filter(lessons=True)
 _CONFIRMED = Filter(lessons=True, confirmed=True)
 _SURE = 1.78
@@ -74,7 +76,7 @@ def for_failure(
     failure = Failure(clean(output if len(output) < 40_000 else bounded(output)))
     query = Query(index, "\n".join(failure.lines))
     hits = _candidates(query, _LESSONS, _POSTINGS // 2)[:10]
-    judged = [(failure.compare(hit.entry.text), hit) for hit in hits]
+    judged = [(max(map(failure.compare, _symptoms(hit.entry)), default=0), hit) for hit in hits]
     chosen = [hit for signature, hit in judged if signature > 0]
     chosen.sort(key=lambda hit: (hit.trust, hit.score), reverse=True)
     if sure := [hit for hit in chosen if hit.entry.confirmed]:
@@ -84,6 +86,16 @@ def for_failure(
         gotchas = (hit for hit in alike if hit.entry.kind == "gotcha")
         chosen[:0] = [hit for hit in gotchas if _describes(query, hit, command)]
     return _finished(query, chosen)
+
+
+def _symptoms(entry: Entry) -> list[str]:
+    """A long guess names much that any output may show, so only the errors that it quotes count."""
+    from passdown.recall.signature import sounds_wrong
+
+    if entry.confirmed or len(entry.text) < _BRIEF_GUESS:
+        return [entry.text]
+    quoted = entry.text.replace('"', "`").split("`")[1::2]
+    return [part for part in quoted if sounds_wrong(part) and len(part.split()) > 2]
 
 
 def _describes(query: Query, hit: Hit, command: str) -> bool:
