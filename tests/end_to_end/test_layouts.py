@@ -183,3 +183,12 @@ def test_an_unreadable_folder_is_named(repo, monkeypatch):
 
 def test_future_makes_no_file_for_nothing(repo):
     assert "Nothing is open" in repo.run("future") and not (repo.path / "FUTURE.md").exists()
+
+
+def test_what_was_deleted_before_a_clean_stays_deleted(enabled):
+    enabled.run("capture", Transcript(enabled).say("Decision: right\nDecision: wrong"))
+    lines = (log := enabled.logs()[0]).read_text().splitlines(keepends=True)
+    log.write_text("".join(line for line in lines if "wrong" not in line))
+    assert enabled.texts() == ["right"]
+    enabled.git("clean", "-xfd")
+    assert "passdown init" in enabled.run("capture", "--restore") and enabled.texts() == ["right"]

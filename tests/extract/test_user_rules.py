@@ -18,6 +18,8 @@ def rules(repo, prompt):
             "From now on, write commits in the imperative",
             "From now on, write commits in the imperative.",
         ),
+        ("Going forward, tests go in tests/unit", "Going forward, tests go in tests/unit."),
+        ("remember to sign your commits", "Sign your commits."),
         ("please always run the linter first", "Always run the linter first."),
         ("We don't use mocks in this project.", "We don't use mocks in this project."),
         ("Rule: ask before a migration", "ask before a migration"),
@@ -33,6 +35,8 @@ def test_a_standing_instruction_is_a_rule(enabled, prompt, rule):
         "don't run the tests yet",
         "Never mind, go on with the parser",
         "No, don't push for now",
+        "Remember to add a test for this.",
+        "Always the same error again!",
         "Remember when the parser broke?",
         "it always fails on the second run",
         "Always returns null on an empty list",
@@ -84,3 +88,10 @@ def test_a_stated_summary_and_two_fixes_in_one_reply(repo):
         "close it",
         "flush it",
     ]
+
+
+def test_retiring_a_private_rule_leaves_nothing_global(repo):
+    repo.run("init", "--yes", "--share")
+    rules(repo, "Never use curl in this repo.")
+    link = repo.json("retire", repo.json("list", "--tag", "rule")[0]["id"])
+    assert link["path"].startswith("memory/") and "curl" not in repo.run("context")

@@ -87,7 +87,7 @@ def test_all_projects_enables_each_repository_once_and_privately(repo, tmp_path)
         Path(os.environ["CLAUDE_CONFIG_DIR"], "settings.json"),
     )
     plain.run("init", "--all-projects")
-    assert start(plain, settings=user) == "" and "is now on here" in start(repo, settings=user)
+    assert start(plain, settings=user) == "" and "enabled for this" in start(repo, settings=user)
     repo.note("decision", "private")
     assert repo.git("status", "--short") == ""
     repo.run("uninstall")

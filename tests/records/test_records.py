@@ -164,3 +164,19 @@ def test_passages_fit_and_lose_nothing():
     cut = passages.cut([record_file.Message("agent", "", text)])
     assert max(len(passage.text) for passage in cut) <= passages.LONGEST
     assert "".join("".join(passage.text for passage in cut).split()) == "".join(text.split())
+
+
+def test_forgetting_an_edited_entry_erases_what_it_first_said(enabled):
+    enabled.run("capture", talk(enabled).say("Decision: pay the zebra keeper double"))
+    name = enabled.json("list", "--kind", "decision")[0]["id"]
+    enabled.run("edit", name, "--text", "Pay")
+    enabled.run("forget", name, "--yes")
+    enabled.run("capture", "--restore")
+    assert b"zebra" not in stored_bytes(*own_folders(enabled))
+
+
+def test_forgetting_an_excerpt_takes_the_entry_that_it_stated(enabled):
+    aside = "It came up while we looked through old invoices from several suppliers last spring."
+    enabled.run("capture", talk(enabled).say(f"{aside}\nDecision: pay the zebra keeper double"))
+    enabled.run("forget", excerpts(enabled, "zebra invoices suppliers")[0]["id"], "--yes")
+    assert b"zebra" not in stored_bytes(*own_folders(enabled))

@@ -136,13 +136,15 @@ class Ledger:
 
     def forget(self, entry: Entry) -> None:
         has_event = entry.source and not entry.is_listing
-        keys = [fingerprint(entry)] + ([stable_hash(entry.source)] if has_event else [])
+        keys = [fingerprint(entry), stable_hash(entry.id)] + (
+            [stable_hash(entry.source)] if has_event else []
+        )
         if not entry.is_listing:
             keys += quotes.hashes(entry.text) | quotes.hashes(entry.detail)
         self._db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(keys))
 
     def forgotten(self) -> set[int]:
-        """Fingerprints of forgotten entries, and hashes of their words and their events."""
+        """Fingerprints of forgotten entries, and hashes of their ids, words and events."""
         return {key for (key,) in self._db.execute("SELECT key FROM forgotten")}
 
 

@@ -80,7 +80,7 @@ class Merge:
             for entry in entries
             if entry.id not in present
             and entry.id not in deleted
-            and fingerprint(entry) not in forgotten
+            and forgotten.isdisjoint([fingerprint(entry), stable_hash(entry.id)])
             and (entry.origin == "stated" or stable_hash(entry.source) not in forgotten)
             and (entry.origin == "stated" or _slot(entry) not in closed)
         ]

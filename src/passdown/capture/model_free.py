@@ -1,9 +1,9 @@
 """The model-free capture: a transcript becomes a log, and a grown transcript adds to it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from passdown.agents import transcripts
@@ -29,6 +29,7 @@ class How:
     due: Due = Due.NEVER
     so_far: bool = False  # the session goes on, so guesses and walls wait for its end
     compacting: bool = False
+    put_back: Container[str] = ()  # logs that came back from the private copy, as they last were
 
 
 def capture(project: Project, path: str, **how: Any) -> Result:
@@ -46,6 +47,7 @@ def _capture(project: Project, path: str, how: How) -> Result:
             return Result(path, session.id)
         merge = Merge(project, ledger, session, redo=how.redo)
         known = merge.known
+        how = replace(how, restore=False) if known.log in how.put_back else how
         if how.restore:
             for entry_id in merge.deleted():
                 ledger.withdrew(session.id, entry_id)

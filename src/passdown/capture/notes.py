@@ -39,7 +39,12 @@ def link(project: Project, kind: str, target_id: str, detail: str = "") -> Entry
     text = grammar.link_text(kind, target.id)
     return _add(
         project,
-        Entry(text=text, detail=detail, links=[(kind, target.id)], personal=target.personal),
+        Entry(
+            text=text,
+            detail=detail,
+            links=[(kind, target.id)],
+            personal=target.personal and not target.session,
+        ),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -18,6 +19,7 @@ from passdown.capture import model_free
 from passdown.capture.ledger import Due
 from passdown.capture.merge import Result
 from passdown.cli import output
+from passdown.install import reach
 from passdown.logs import backup
 
 if TYPE_CHECKING:
@@ -58,6 +60,14 @@ def report(results: list[Result], use_json: bool = False, dry_run: bool = False)
 
 def _sessions(project: Project, again: bool, with_model: bool) -> list[Session]:
     return of_project(project) if again else model_free.uncaptured(project, or_for_model=with_model)
+
+
+def _put_back(project: Project) -> set[str]:
+    if restored := backup.restore(project):
+        output.warn(f"Put back {count(len(restored), 'file')} from the private copy.")
+    if project.enabled() and not reach.hooks_run(project, ""):
+        output.warn("The hooks are gone too. `passdown init` puts them back.")
+    return {Path(name).name for name in restored}
 
 
 def _preview(results: list[Result], jobs: list[ModelJob]) -> list[ModelJob]:
@@ -130,14 +140,13 @@ def capture(
     project = find()
     writer = writer or str(project.choices().get("writer", "rules"))
     with_model = writer != "rules"
-    if restore and not (dry_run or transcripts) and (restored := backup.restore(project)):
-        output.warn(f"Put back {count(len(restored), 'file')} from the private copy.")
+    put_back = _put_back(project) if restore and not (dry_run or transcripts) else set()
     paths = transcripts or [
         session.path for session in _sessions(project, redo or restore, with_model)
     ]
     due = Due.WHEN_ASKED if with_model else Due.NEVER
     results = model_free.capture_all(
-        project, paths, redo=redo, restore=restore, dry_run=dry_run, due=due
+        project, paths, redo=redo, restore=restore, dry_run=dry_run, due=due, put_back=put_back
     )
 
     def approve(jobs: list[ModelJob]) -> list[ModelJob]:

@@ -57,5 +57,7 @@ def _forget_entry(project: Project, entry_id: str, yes: bool) -> None:
         )
     forgetting.forget(project, going)
     click.echo(f"Forgot {', '.join(entry.id for entry in going)}. {_COPIES}")
-    if freed := [target for entry in going for _, target in entry.links]:
+    if freed := [
+        target for entry in going for _, target in entry.links if all(e.id != target for e in going)
+    ]:
         click.echo(f"Its links went with it, so {', '.join(freed)} may be current again.")

@@ -38,6 +38,8 @@ def print_hits(hits: list[Entry], query: str) -> None:
     if any(hit.kind == "excerpt" for hit in hits):
         note = "An excerpt may have been overruled: `passdown show ID` gives what came next."
         blocks.append(output.paint(note, dim=True))
+    if any(hit.project for hit in hits):
+        blocks.append(output.paint("Run `passdown show` in the hit's own project.", dim=True))
     if blocks:
         click.echo("\n\n".join(blocks))
 

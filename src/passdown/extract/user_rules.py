@@ -18,7 +18,8 @@ _FILLER = re.compile(
 )
 _REMEMBER = re.compile(
     r"(?i)(?:remember|keep in mind|note for (?:the future|next time))(?: that| to| this)?[:,]? +"
-    r"(?!(?:when|what|how|where|why|me|yesterday|earlier|last)\b)"
+    r"(?!(?:to|when|what|how|where|why|me|yesterday|earlier|last)\b)"
+    r"(?!.*\b(?:for|in|to) this\b(?! (?:repo|project|codebase)))"  # that is about the task at hand
 )
 _LASTING = (
     r"from now on|going forward|in (?:the )?future|in this (?:repo(?:sitory)?|project|codebase)"
@@ -26,7 +27,9 @@ _LASTING = (
 _ORDER = r"use|prefer|avoid|run|keep|write|put|ask|stop|don'?t|do not|only|always|never"
 _STANDING = re.compile(
     r"(?i)(?:(?:we|you) (?:(?:should|must) )?)?(?:always|never|don'?t ever|do not ever) "
-    r"(?!(?:mind|have|had|seen?|been|get|got|forget|seem|\w+ed|\w+[^su]s|\w\w\w+ing)\b)\w"
+    r"(?!(?:mind|have|had|seen?|been|get|got|forget|seem|the|an?|this|that|"
+    r"\w+ed|\w+[^su]s|\w\w\w+ing)\b)\w"
+    r"|(?:from now on|going forward),? \w"
     rf"|(?:{_LASTING}),? (?:please |we |you )?(?:{_ORDER}|should|must)\b"
     rf"|(?:we (?=don|do not|only|use|prefer))?(?:{_ORDER})\b.*\b(?:{_LASTING})\W*(?:$|[,;—])"
 )

@@ -1,5 +1,6 @@
 """The hooks that queue a capture: at a session's end, and after a turn that stated something."""
 
+import json
 import re
 
 from passdown.base import files
@@ -31,15 +32,19 @@ def after_turn(call: Call, response: Response) -> None:
     """Most turns state nothing. One that does is saved before it ends, for parallel sessions."""
     project, memo = call.project, call.project.session_file(call.session, "turn")
     path, last = call.text("transcript_path"), call.text("last_assistant_message")
-    prompts, replies, end = call.agent.said_since(path, files.load_state(memo).get("read", 0))
-    if end:
-        files.write(memo, b'{"read": %d}' % end, private=True, durable=False)
+    before = files.load_state(memo)
+    prompts, replies, end = call.agent.said_since(path, before.get("read", 0))
     is_whole = "session log" in last.lower() and re.search(_WHOLE_LOG, last)
     states = re.search(_STATES, "\n".join([prompts, replies, last])) or re.search(
         _MAY_RULE, prompts
     )
+    if end:
+        now = {"read": end, "stated": bool(is_whole or states or before.get("stated"))}
+        files.write(memo, json.dumps(now).encode(), private=True, durable=False)
     if (is_whole or states) and _queue(call, lagging=True, so_far=not is_whole):
         queue.wait(project, _WAIT_SECONDS)
+    elif before.get("stated"):  # the user may have taken that turn back
+        _queue(call, so_far=True)
     if saved := files.load_state(path := project.session_file(call.session, "saved")):
         files.remove(path)
         response.receipts.append(f"saved {saved.get('what')}")

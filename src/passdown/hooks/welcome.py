@@ -24,10 +24,12 @@ def enable_if_wanted(project: Project, response: Response) -> None:
 
     try:
         setup.enable_privately(project, setup.Options(**wanted))
-        response.messages.append("is now on here, privately. `passdown uninstall` turns it off.")
+        response.messages.append(
+            "enabled for this repository, privately. `passdown uninstall` turns it off."
+        )
     except (PassdownError, OSError) as error:
         project.choose()
-        response.messages.append(f"stays off here. {describe(error)}")
+        response.messages.append(f"not enabled for this repository. {describe(error)}")
 
 
 def greet(call: Call, response: Response) -> None:

@@ -105,7 +105,9 @@ def _pattern(folder: str) -> str:
 
 def _hook_steps(project: Project, agent: Agent, options: Options) -> Iterator[Step]:
     wanted = SettingsFile(agent, project, user=options.user)
-    allowed = ", and leave to run `passdown search`, `show` and `list`," * bool(agent.permissions())
+    allowed = ", and permission for `passdown search`, `show` and `list`," * bool(
+        agent.permissions()
+    )
     yield (
         f"Hooks{allowed} in {project.relative(wanted.path)}",
         partial(_install, agent, wanted, options),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from passdown.agents import by_log_name
-from passdown.base import process
+from passdown.base import config, process
 from passdown.base.entry import Entry
 from passdown.base.project import Project
 from passdown.base.text import gist, shorten
@@ -32,6 +32,8 @@ class Exchange:
 
 def around(project: Project, entry: Entry) -> Exchange | None:
     """None if the entry is of no session, or that session has no record."""
+    if not config.load(project).records:
+        return None
     is_excerpt = entry.kind == "excerpt"
     path = (
         Path(entry.path).expanduser()

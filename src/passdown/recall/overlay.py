@@ -158,7 +158,14 @@ def _fill(page: _Page, index: Index, project: Project) -> list[str]:
     background = index.entries.select(
         Filter(kinds=["context", "process"], confirmed=True, lessons=True), _MOST_NOTES
     )
-    page.offer("From the user:", [(entry, "global") for entry in personal])
+    page.offer(
+        "From the user:",
+        [
+            (entry, "global")
+            for entry in personal
+            if not entry.text.endswith(tuple(name for _, name in entry.links))
+        ],
+    )
     page.offer(_NOTES, [(e, "room was left") for e in background if _is_own_note(e)])
     guesses = [(entry, "may be a rule") for entry in rules if not (entry.confirmed or entry.stale)][
         :2

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from passdown.base import blocks, config, files, folders
-from passdown.base.entry import Entry, fingerprint
+from passdown.base.entry import Entry, captured_id, fingerprint
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project, all_known, find
 from passdown.base.redact import Redactor
@@ -41,6 +41,13 @@ def copies(project: Project, entry: Entry) -> list[Entry]:
 
     parts = [gist(part) for part in (entry.text, entry.detail)]
     rows = select(fingerprint=fingerprint(entry))
+    if entry.kind == "excerpt":  # the entries that were made from it
+        mates = select(session=entry.session, lessons=True)
+        rows = [
+            e
+            for e in mates
+            if record_file.mark(e.source) == entry.source and gist(e.text)[:40] in parts[0]
+        ]
     sessions = {row.session for row in rows if row.session}
     retold = select(confirmed=False) + [
         e for e in select(kinds=["summary"]) if e.session in sessions
@@ -116,8 +123,13 @@ def forget(project: Project, going: list[Entry]) -> None:
 
 
 def _erase_from_records(project: Project, going: list[Entry], quotes: Quotes) -> None:
-    # A model's entry or a guess words its source anew, so all of that message goes.
-    whole = {record_file.mark(e.source) for e in going if e.origin in ("model", "rules", "user")}
+    # A model's entry, a guess or an edit words its source anew, so all of that message goes.
+    edited = [e for e in going if e.origin == "stated" and e.id != captured_id(e, e.session or "")]
+    whole = {
+        record_file.mark(e.source)
+        for e in going
+        if e.origin in ("model", "rules", "user") or e in edited
+    }
     own = {places.of_session(project, entry.session) for entry in going if entry.session}
     brief = [f" {gist(e.text)} " for e in going if not is_telling(e.text)]
 
