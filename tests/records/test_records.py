@@ -64,7 +64,8 @@ def test_a_confirmed_answer_comes_first_and_a_poor_match_says_so(enabled):
 def test_filters_cover_excerpts(enabled):
     enabled.run("capture", session := talk(enabled, branch="jobs"))
     passing = [("--branch", "jobs"), ("--until", "2026-05-01"), ("--file", "jobs.py")]
-    passing += [("--session", session.session[:6]), ("--author", "test")]
+    passing += [("--session", session.session[:6])]
+    passing += [("--author", "test")] * bool(shutil.which("git"))
     failing = [
         ("--branch", "x"),
         ("--since", "2026-05-01"),
