@@ -3,6 +3,7 @@
 python benchmarks/load.py [SESSIONS [SECONDS]]
 """
 
+import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,8 @@ from transcript import Transcript
 
 from passdown.base import journal
 
+RECEIPT = re.compile(r"(passdown: (recalled|saved) .*)?")  # any other message is an error
+
 
 def agent(repo, name, deadline):
     """One session after another. Returns the lines it stated and how many hooks it fired."""
@@ -26,10 +29,16 @@ def agent(repo, name, deadline):
         session = Transcript(repo)
         stated.append(f"choice {name}.{number}")
         call = {"tool_name": "Bash", "tool_input": {"command": "make wipe"}}
+        piped = {
+            "tool_name": "Bash",
+            "tool_input": {"command": "make docs | tail"},
+            "tool_response": {"stdout": "done", "stderr": ""},
+        }
         for event, more in (
             ("SessionStart", {}),
             ("UserPromptSubmit", {"prompt": "why does the upload choice fail?"}),
             ("PreToolUse", call),
+            ("PostToolUse", piped),
             ("PostToolUseFailure", call | {"error": "Exit code 1\nerror: no such choice"}),
             ("Stop", {}),
             ("SessionEnd", {}),
@@ -37,7 +46,7 @@ def agent(repo, name, deadline):
             if event == "Stop":
                 session.edit("a.py").say(f"Decision: {stated[-1]}")
             answer = repo.hook(event, **session.payload(), **more)
-            assert "systemMessage" not in answer, answer
+            assert RECEIPT.fullmatch(answer.get("systemMessage", "")), answer
             assert answer or event not in ("SessionStart", "PreToolUse"), event
             fired += 1
         if time.monotonic() > deadline:
