@@ -1,9 +1,10 @@
 """A blind comparison of two versions' model-free logs, on 40 labelled sessions.
 
-    python benchmarks/judge.py DATA FOLDER OTHER_PASSDOWN
+    python benchmarks/judge.py DATA FOLDER OTHER_PASSDOWN [--skip N]
 
 This writes each request to FOLDER/NAME.request.md, and counts the answers that lie beside them as
 NAME.reply.md. Each session is scored with weights that were fitted without its project.
+`--skip` passes over the first sessions, for a sample that nobody has read yet.
 """
 
 import argparse
@@ -66,11 +67,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     for name in ("data", "folder", "other"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--skip", type=int, default=0)
     given = parser.parse_args()
     given.folder.mkdir(exist_ok=True)
     weights, counts = cache(lambda project: fit.without(given.data, project)), Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        for project, path, _ in reversed(labelled(given.data, scratch)):
+        for project, path, _ in labelled(given.data, scratch)[::-1][given.skip :]:
             request = given.folder / f"{path.stem[:8]}.request.md"
             ours, theirs = random.Random(path.stem).sample("AB", 2)
             if not request.exists() and counts["sessions"] < SESSIONS:

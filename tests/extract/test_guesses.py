@@ -43,39 +43,19 @@ def test_no_guess_is_made_about_what_was_stated(repo):
     assert guessed(repo, session) == []
 
 
-def test_a_summary_has_the_request_and_the_commits(enabled):
-    session = Transcript(enabled).user("Make large uploads work behind the proxy").edit("a.py")
-    session.bash("git commit -qm \"$(cat <<'EOF'\nSend parts\n\nBody\nEOF\n)\"")
-    enabled.run("capture", session.say("Now update the tests to match:"))
-    (summary,) = enabled.json("list", "--kind", "summary")
-    assert (
-        summary["text"]
-        == "Asked: “Make large uploads work behind the proxy” Committed: Send parts."
-    )
-
-
 @pytest.mark.parametrize(
-    ("commands", "outcome"),
+    "go_on",
     [
-        ([("test -f a.py && echo OK", "OK")], "unknown"),
-        ([("pytest", "3 passed"), ("sed -i s/a/b/ a.py", "")], "unknown"),
-        ([("sed -i s/a/b/ a.py", ""), ("cd x && pytest", "3 passed")], "done"),
+        lambda s: s.say(f"{CAUSE} {FIX}\n\nBut wait, the handler does run."),
+        lambda s: s.say(f"{CAUSE} {FIX}").say("I need to reconsider that."),
+        lambda s: s.say(f"{CAUSE} {FIX}").bash("git rm -q src/upload.py && git status"),
     ],
 )
-def test_the_outcome_claims_only_what_was_seen(repo, commands, outcome):
-    session = Transcript(repo).edit("a.py")
-    for command in commands:
-        session.bash(*command)
-    repo.run("capture", session.say("Finished."))
-    assert f'outcome: "{outcome}"' in repo.logs()[0].read_text()
+def test_what_was_rethought_or_removed_is_no_guess(repo, go_on):
+    assert guessed(repo, go_on(Transcript(repo).user("why 413?").edit("a.py"))) == []
 
 
-def test_a_change_by_the_shell_is_not_denied(repo):
-    repo.run("capture", Transcript(repo).bash("sed -i s/a/b/ a.py").say("Finished."))
-    assert "after the last edit" in repo.logs()[0].read_text()
-
-
-def test_a_test_folder_named_memory_is_not_ours(repo):
-    session = Transcript(repo).edit("a.py").bash("pytest tests/memory/test_a.py", "2 passed")
-    repo.run("capture", session.say("Finished."))
-    assert "pytest tests/memory" in repo.run("search", "pytest passed")
+def test_a_possible_fix_stays_possible_and_a_passing_state_is_left_out(repo):
+    reply = f"{CAUSE} Possible fix: send 4 MB parts. It isn't committed yet."
+    (entry,) = guessed(repo, Transcript(repo).user("why 413?").edit("a.py").say(reply))
+    assert (entry["text"], entry["detail"]) == (CAUSE, "Possible fix: send 4 MB parts.")

@@ -5,9 +5,10 @@ import re
 from passdown.agents.session import Event
 from passdown.base.entry import Entry
 from passdown.base.scrub import Scrubber
-from passdown.base.text import count, one_line, shorten
+from passdown.base.text import clean, count, one_line, shorten
 from passdown.extract import prose
 from passdown.extract.summary import Summary
+from passdown.walls import commands
 
 _COMMIT = re.compile(r"^\[[^\s\]]+(?: \(root-commit\)| HEAD)? ([0-9a-f]{7,40})\] (.+)", re.M)
 _TESTS = re.compile(
@@ -35,13 +36,20 @@ _SCRATCH = re.compile(
     r"git init|mktemp|(?:cd|-C) [\"']?(?:/tmp/|/var/folders/|\$\w*(?:TMP|TEMP|TEST))"
 )
 _QUIET_COMMIT = re.compile(
-    r"git commit -(?:q[a-z]*|-quiet)\b(?:[^\n]*<<-?\W?\w+\W?\n\s*|[^\"'\n]*[\"'])([^\"'$\n]+)"
+    r"git commit -(?:q[a-z]*|-quiet)\b(?:[^\n]*<<-? ?\W?\w+[^\n]*\n\s*|[^\"'\n]*[\"'])([^\"'$\n]+)"
 )
 
 
-def _runs_tests(command: str) -> bool:
-    steps = re.split(r"&&|\|\|?|[;\n]", command[:5000])
-    return any(_TESTS.search(step) and not _NO_TEST.match(step) for step in steps)
+def _test_runs(command: str) -> set[str]:
+    """The steps of a command that run tests, each without its flags and paths."""
+    steps = (
+        {" ".join(step): step for step in commands.steps(command)} if _TESTS.search(command) else {}
+    )
+    return {
+        " ".join(commands.action(step))
+        for text, step in steps.items()
+        if _TESTS.search(text) and not _NO_TEST.match(text)
+    }
 
 
 class Facts:
@@ -49,11 +57,11 @@ class Facts:
         self._scrub, self._echoes = scrub, echoes
         self.calls = 0
         self._edited: dict[str, None] = {}
-        self._commits: dict[str, str] = {}  # by subject, so that an amended commit counts once
+        self._commits: dict[str, str] = {}  # by subject, so that a rebased commit counts once
         self._summary = Summary(self._sentences, may_quote=may_quote)
         self._shell_wrote = False  # a command may have changed files that no edit shows
         self._proof: dict[str, str] = {}  # what held since the last edit
-        self._failing = ""  # the last test command if it failed, whatever was edited since
+        self._failing: set[str] = set()  # the last test run if it failed, whatever was edited since
         self._last: Event | None = None
 
     def see(self, event: Event) -> None:
@@ -75,20 +83,20 @@ class Facts:
             if len(self._edited) < 5000:
                 self._edited[event.target] = None
             self._proof = {}
-        elif event.kind == "command" and _runs_tests(event.target):
-            tail = event.text[-3000:]
+        elif event.kind == "command" and (runs := _test_runs(event.target)):
+            tail = clean(event.text[-3000:])
             if _FAILED.search(tail) or (event.failed and not _PASSED.search(tail)):
-                self._proof, self._failing = {}, event.target
+                self._proof, self._failing = {}, runs
             elif event.failed:  # in another step, or so that the count does not show it
                 self._proof = {}
             elif passed := list(_PASSED.finditer(tail)):
                 number = next((m[1] for m in reversed(passed) if m[1]), "")
-                self._failing = ""
+                self._failing = set()
                 self._proof["tests"] = (
                     "1 test passes" if number == "1" else f"{number} tests pass".strip()
                 )
-            elif event.target == self._failing:  # it now ends well, though it prints no count
-                self._failing = ""
+            else:  # it ends well, though it prints no count
+                self._failing -= runs
         if event.kind == "command" and "commit" in event.target:
             self._see_commit(event)
 
@@ -101,6 +109,8 @@ class Facts:
         made = _COMMIT.findall(event.text)
         if not (made or event.failed):
             made = [("", subject) for subject in _QUIET_COMMIT.findall(command)]
+        if made and "--amend" in command and self._commits:
+            self._commits.popitem()
         if made:
             self._commits |= {subject.strip(): sha[:7] for sha, subject in made}
             self._proof.pop("uncommitted", None)

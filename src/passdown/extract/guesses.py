@@ -7,27 +7,17 @@ import re
 from dataclasses import dataclass
 
 from passdown.base.entry import Entry
-from passdown.base.text import one_line, overlap, words
+from passdown.base.text import overlap
 from passdown.extract import prose, wording
+from passdown.extract.aftermath import Aftermath, terms
 from passdown.extract.digest import Item
-from passdown.index import english
-from passdown.records.passages import AGENT, CHOICE, PLAN, USER, Passage
+from passdown.records.passages import AGENT, PLAN, Passage
 from passdown.records.scorer import Score
 
 _MOST = 6
-_WORTH, _WORTH_WITH_DETAIL = 0.45, 0.25  # the second is for one that names its fix or reason
-_SAME_SUBJECT = 0.5
+_WORTH, _WORTH_WITH_DETAIL = 0.47, 0.25  # the second is for one that names its fix or reason
+_SAME_SUBJECT = 0.35
 _SHORTEST = 250  # of one without; less is mostly what a table or code block left behind
-_REFUSES = re.compile(
-    r"(?i)\W*(?:(?:wait|hmm|ok|actually|please)\W+)*(?:no(?:pe)?\b(?! (?:problem|worries))|nah\b"
-    r"|don'?t|do not|stop|not (?:that|like)|let'?s not|revert|undo"
-    r"|i (?:don'?t|do not) (?:want|like)"
-    r"|that'?s (?:wrong|not)|(?:that|it) (?:did ?n[o']t|does ?n[o']t) (?:work|help|fix))"
-)
-_OBJECTS = re.compile(r"(?i)\b(?:don'?t|do not|instead|rather|drop|remove|delete|revert|scrap)\b")
-_OBJECTED = 0.15  # of an objection's words, so many are in what it objects to
-_LOOK_AHEAD = 400  # messages
-_EVERYDAY = english.STOP | english.EVERYDAY
 _DIAGNOSES = re.compile(r"(?i)\b(?:problem|issue|cause|bug)(?: is| was|:) .*\b(?:because|so)\b")
 _RETRACTS = re.compile(
     r"(?i)\b(?:was (?:wrong|incorrect|a red herring)|scratch that|i misread"
@@ -39,7 +29,6 @@ _RETRACTS = re.compile(
 @dataclass
 class _Guess:
     entry: Entry
-    worth: float
     place: int  # of its message
     terms: set[str]
 
@@ -55,35 +44,32 @@ def guesses(
         row for row in scored if row[0].role in (AGENT, PLAN) and row[1].worth >= _WORTH_WITH_DETAIL
     ]
     likely.sort(key=lambda row: -row[1].worth)
-    covered = [_terms(f"{entry.text} {entry.detail}") for entry in stated]
+    covered = [terms(f"{entry.text} {entry.detail}") for entry in stated]
     retractions = [
-        (passage.message, _terms(passage.text))
+        (passage.message, terms(passage.text))
         for passage, _ in scored
         if passage.role == AGENT and _RETRACTS.search(passage.text)
     ]
     chosen: list[_Guess] = []
     for passage, score in likely[: 10 * _MOST]:
         guess = _guess(items, passage, score)
-        rivals = covered + [terms for place, terms in retractions if place > guess.place]
+        rivals = covered + [its for place, its in retractions if place > guess.place]
         stands = guess.entry.detail or (
             score.worth >= _WORTH and len(guess.entry.text) >= _SHORTEST
         )
         if not (stands and guess.entry.text) or echoes.resembles(guess.entry.text):
             continue
-        if any(overlap(guess.terms, terms) > 0.3 for terms in rivals):
+        if any(overlap(guess.terms, its) > 0.3 for its in rivals):
             continue
         twins = [other for other in chosen if overlap(guess.terms, other.terms) > _SAME_SUBJECT]
         if not twins and len(chosen) < _MOST:
             chosen.append(guess)
-        elif (
-            len(twins) == 1 and guess.place > twins[0].place and guess.worth > 0.9 * twins[0].worth
-        ):
-            guess.worth = twins[0].worth
+        elif len(twins) == 1 and guess.place > twins[0].place:
             chosen[chosen.index(twins[0])] = guess
     for guess in [] if chosen else _plain_diagnoses(items, scored):
         rivals = covered + [other.terms for other in chosen]
-        rivals += [terms for place, terms in retractions if place > guess.place]
-        is_new = all(overlap(guess.terms, terms) <= 0.3 for terms in rivals)
+        rivals += [its for place, its in retractions if place > guess.place]
+        is_new = all(overlap(guess.terms, its) <= 0.3 for its in rivals)
         chosen += [guess] * (is_new and not echoes.resembles(guess.entry.text))
     return [g.entry for g in sorted(chosen, key=lambda g: g.place) if items[g.place].fresh]
 
@@ -102,21 +88,9 @@ def _guess(items: list[Item], passage: Passage, score: Score) -> _Guess:
     kind = "question" if score.question > 0.5 else "decision" if score.decision > 0.5 else "gotcha"
     said = wording.statements(item.text, passage.start, passage.start + len(passage.text))
     kind = "gotcha" if any(map(wording.OPENS_DETAIL["gotcha"].match, said[1:])) else kind
-    turned_down = _is_turned_down(items, passage.message, _terms(" ".join(said)))
-    entry = wording.entry(kind, said, turned_down=turned_down)
+    after, text = Aftermath(items, passage.message), " ".join(said)
+    if after.is_rethought(passage.start) or after.names_a_removed_file(text):
+        said = []
+    entry = wording.entry(kind, said, turned_down=after.is_turned_down(terms(text)))
     entry = entry.replace(source=item.source, origin="rules", confirmed=False)
-    return _Guess(entry, score.worth, passage.message, _terms(f"{entry.text} {entry.detail}"))
-
-
-def _is_turned_down(items: list[Item], place: int, subject: set[str]) -> bool:
-    """Whether the user's next words refuse something, or later ones object on this subject."""
-    later = (items[n] for n in range(place + 1, min(len(items), place + _LOOK_AHEAD)))
-    answers = [one_line(i.text[:600]).replace("’", "'") for i in later if i.role in (USER, CHOICE)]
-    objections = (_terms(answer) - _EVERYDAY for answer in answers if _OBJECTS.search(answer))
-    return any(map(_REFUSES.match, answers[:1])) or any(
-        len(terms & subject) >= max(2, _OBJECTED * len(terms)) for terms in objections
-    )
-
-
-def _terms(text: str) -> set[str]:
-    return {word for word in words(text) if len(word) > 3} - {"that", "this", "with", "from"}
+    return _Guess(entry, passage.message, terms(f"{entry.text} {entry.detail}"))

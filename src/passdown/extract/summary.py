@@ -7,7 +7,7 @@ from pathlib import PurePath
 from passdown.agents.session import Event
 from passdown.base.text import one_line, shorten
 from passdown.extract.user_rules import is_standing
-from passdown.extract.wording import finished
+from passdown.extract.wording import PASSING, finished
 from passdown.index import terms
 from passdown.index.english import EVERYDAY
 
@@ -16,7 +16,7 @@ _CHATTER = re.compile(
     r"|i['’](?:ll|m)|i will|i see|you|good (?:catch|point"
     r"|question)|try\b"
     r"|no response|sorry|here(?:'s| is| are)|would you|want me|say the word|if you"
-    r"|(?:mostly )?yes\b|no[,.])"
+    r"|take a look|(?:mostly )?yes\b|no[,.])"
 )
 _FILLER = re.compile(
     r"(?i)^(?:(?:perfect|great|good|excellent|done|ok|okay)(?:[!.,]| [—–-]) *|\W+ )+"
@@ -37,7 +37,9 @@ _OPENINGS = 6
 class Summary:
     def __init__(self, sentences: Callable[[str], list[str]], *, may_quote: bool) -> None:
         self._sentences, self._may_quote = sentences, may_quote
-        self._requests: list[Event] = []  # the first few prompts and plans
+        # The first few prompts and plans, and whether work had been done before each.
+        self._requests: list[tuple[Event, bool]] = []
+        self._has_edited = False
         self.source = ""  # the record that the text quotes
         self._title = ""
         self._openings: list[Event] = []  # the first few replies, before any edit
@@ -53,22 +55,25 @@ class Summary:
             and len(self._requests) < 4
             and len(event.text) < 50_000
         ):
-            self._requests.append(event)
+            self._requests.append((event, self._has_edited))
         if event.kind == "title":
             self._title = event.text
         elif event.kind == "recap":
             self._recap = event
         elif event.kind == "edit":
             self._edits, self._recap, self._reply = self._edits + 1, None, None
-            self._is_early = False
+            self._is_early, self._has_edited = False, True
         elif event.kind == "reply" and not event.subagent:
             self._reply = event
             self._openings += [event] * (self._is_early and len(event.text) < 50_000)
             self._is_early &= len(self._openings) < _OPENINGS
         elif event.kind == "prompt":
+            self._recap = None
             self._close_turn()
 
     def _close_turn(self) -> None:
+        if self._edits:  # which may have undone what was reported before
+            self._reports = []
         if self._reply and len(self._reply.text) < 50_000:
             self._reports = [*self._reports[1 - _LATEST :], (self._reply, self._edits)]
         self._reply, self._edits = None, 0
@@ -87,7 +92,9 @@ class Summary:
         else:
             report = self._report(titled=bool(commits))
         report = [
-            sentence for sentence in report if not (commits and _UNCOMMITTED.search(sentence))
+            sentence
+            for sentence in report
+            if not (commits and (_UNCOMMITTED.search(sentence) or PASSING.search(sentence)))
         ]
         subjects = [shorten(subject, 80).rstrip(".") for subject in commits[:1] + commits[1:][-2:]]
         said = [*goal, f"Committed: {'; '.join(subjects)}." if subjects else ""]
@@ -100,7 +107,7 @@ class Summary:
 
     def _request(self) -> str:
         """The opening of the first prompt that says what is wanted, or a plan's title."""
-        for event in self._requests:
+        for event, is_later in self._requests:
             if event.kind == "plan" and (
                 heading := re.search(r"(?m)^# +(?:Plan: *)?(.+)", event.text)
             ):
@@ -110,7 +117,7 @@ class Summary:
                 said = [s for s in self._sentences(event.text)[:6] if not is_standing(s)]
                 if len(asked := " ".join(said)) > 25:
                     self.source = event.id
-                    return f"Asked: “{shorten(asked, 200)}”"
+                    return f"{'Later asked' if is_later else 'Asked'}: “{shorten(asked, 200)}”"
         return ""
 
     def _intent(self, work: set[str]) -> str:

@@ -19,6 +19,12 @@ _CHATTER = re.compile(
     r"|here(?:['’]s| is| are)|(?:do you )?want me|would you|shall i|should i|sorry|ready (?:to|for)"
     r"|if you (?:want|prefer))\b|now\b.{0,30}$|.*(?:\b(?:let me know|say the word|tell me)\b|─{5})"
 )
+# How things stood for a moment.
+PASSING = re.compile(
+    r"(?i)(?:n['’]t|not) (?:yet )?(?:committed|pushed|merged)|\b(?:ready (?:for|to) (?:your )?"
+    r"(?:review|merge|commit|push)|(?:still )?waiting (?:for|on) (?:the|your?)|awaiting|next up"
+    r"|is (?:still )?working on|pending your)\b"
+)
 _PLAIN_HEADING = re.compile(r"(?i)\W*(?:the )?(?:summary|overview|context|changes|analysis)?\W*")
 OPENS_DETAIL = {
     "gotcha": re.compile(
@@ -28,6 +34,7 @@ OPENS_DETAIL = {
     ),
     "decision": re.compile(r"(?i)(?:why|rationale|reason(?:ing)?):\s*|(?=the reason\b|because\b)"),
 }
+_TENTATIVE = re.compile(r"(?i)(?:the |an? )?(?:possible|potential|proposed|suggested|recommended)")
 _PROPOSES = re.compile(
     r"(?i)\b(?:fix|solution|workaround|option|recommend\w*|suggest\w*|propos\w+|could|should|would"
     r"|we can|i can|need to|i['’]d|instead)\b"
@@ -48,6 +55,7 @@ def statements(message: str, start: int, end: int) -> list[str]:
         is_heading = line.startswith("#") or bool(re.fullmatch(r"\*\*[^*]+[^*.]\*\*", line))
         said = [_OPENER.sub("", part) for part in prose.sentences(line.lstrip("# "))]
         said = [part for part in said if re.search(r"[^\W\d]", part) and not _CHATTER.match(part)]
+        said = [part for part in said if not (len(part) < 120 and PASSING.search(part))]
         if is_heading:
             title = " ".join(said).rstrip(":")
             lead = "" if _PLAIN_HEADING.fullmatch(title.strip("`")) else f"{title}:"
@@ -86,6 +94,6 @@ def entry(kind: str, said: list[str], *, turned_down: bool) -> Entry:
         at = next((n for n, part in enumerate(said[:at]) if _PROPOSES.search(part)), at)
         return Entry(kind=kind, text=" ".join(said[:at]) if kind == "gotcha" else "")
     detail = " ".join(said[at:])
-    if opens and (label := opens.match(detail)):
+    if opens and (label := opens.match(detail)) and not _TENTATIVE.match(detail):
         detail = finished(detail[label.end() :])
     return Entry(kind=kind, text=" ".join(said[:at]), detail=detail)

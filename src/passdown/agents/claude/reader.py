@@ -38,7 +38,7 @@ _NEVER_RAN = re.compile(r"<tool_use_error>(?:Sibling tool call|Cancelled|Blocked
 # The client repeats the name that the user gave, which would make the title look like an echo.
 _RENAMED = re.compile(r"(?:The user named this session|Session (?:and agent )?renamed to)[^\n<]*")
 _SCRIPTS = ("sdk-cli", "sdk-py")  # not sdk-ts, on which front ends for people are built
-_MAX_OPEN_CALLS = 500
+_MAX_OPEN_CALLS, _MAX_EARLY = 500, 20
 
 
 def recognises(path: str, outlines: list[Json]) -> bool:
@@ -121,8 +121,11 @@ class _Reader:
         self.dead = dead
         self.subagent = subagent
         self.calls: dict[str, Event] = {}  # those that wait for their result
+        self.passed: set[str] = set()  # those of them that the agent has gone on without
+        self.early: dict[str, tuple[Json, Json]] = {}  # results that stand before their call
         self.queued: list[str] = []
         self.absorbed = ""
+        self.arguments = ""  # of the slash command just before
         self.renamed = False
 
     def events(self, path: str) -> Iterator[Event]:
@@ -145,10 +148,11 @@ class _Reader:
                 event.subagent, event.time = side, time
                 if not (side and event.kind == "prompt"):  # a subagent's prompt is not the user's
                     yield event
-        for call in self.calls.values():
-            call.denied = True  # it never finished, as far as anyone knows
-            call.time = time
-            yield call
+        for key, call in self.calls.items():
+            if key not in self.passed:
+                call.denied = True  # it never finished, as far as anyone knows
+                call.time = time
+                yield call
 
     def _events(self, record: Json, name: str) -> Iterator[Event]:
         match record.get("type"):
@@ -173,24 +177,32 @@ class _Reader:
     def _assistant(self, message: Json, name: str) -> Iterator[Event]:
         content = message.get("content")
         if (text := text_of(content)) and message.get("model") != "<synthetic>":
+            self.passed = set(self.calls)
             yield Event("reply", name, text)
         for block in objects(content):
-            if block.get("type") == "tool_use":
-                self.calls[string(block, "id")] = _call(block, name)
-                if len(self.calls) > _MAX_OPEN_CALLS:
-                    yield self.calls.pop(next(iter(self.calls)))
+            if block.get("type") != "tool_use":
+                continue
+            if result := self.early.pop(key := string(block, "id"), None):
+                yield from _finish(_call(block, name), *result)
+            else:
+                self.calls[key] = _call(block, name)
+            if len(self.calls) > _MAX_OPEN_CALLS:
+                yield self.calls.pop(next(iter(self.calls)))
 
     def _user(self, record: Json, name: str) -> Iterator[Event]:
         content = mapping(record, "message").get("content")
         for block in objects(content):
             if block.get("type") == "tool_result":
-                call = self.calls.pop(string(block, "tool_use_id"), None) or Event("tool", name)
-                yield from _finish(call, block, record)
+                if not (call := self.calls.pop(key := string(block, "tool_use_id"), None)):
+                    self.early = dict([*self.early.items(), (key, (block, record))][-_MAX_EARLY:])
+                yield from _finish(call or Event("tool", name), block, record)
         if not (text := text_of(content)):
             return
         typed = mapping(record, "origin").get("kind", "human") == "human"
+        arguments, self.arguments = self.arguments, _arguments(text)
         if record.get("isMeta") or record.get("isCompactSummary") or not typed:
-            yield _injected(name, text)
+            # A slash command's text repeats its arguments, which would make them look like an echo.
+            yield _injected(name, text.replace(arguments, ""))
         else:
             yield from _prompt(text, name)
 
@@ -226,11 +238,15 @@ def _injected(name: str, text: str) -> Event:
     return Event("injected", name, _RENAMED.sub("", text), retelling=retelling)
 
 
+def _arguments(text: str) -> str:
+    found = re.search(r"<command-args>(.+?)</command-args>", text[:20_000], re.DOTALL)
+    return found[1] if found else ""
+
+
 def _prompt(text: str, name: str) -> Iterator[Event]:
     if text.lstrip().startswith("<command-name>/rename<"):
         return
-    if arguments := re.search(r"<command-args>(.+?)</command-args>", text[:20_000], re.DOTALL):
-        text = arguments[1]
+    text = _arguments(text) or text
     if _MACHINE_TEXT.match(text):
         yield _injected(name, text)
         return
