@@ -122,6 +122,6 @@ def test_a_request_that_came_after_the_first_work_says_so(enabled):
 
 def test_a_summary_holds_nothing_that_later_work_overtook(repo):
     session = Transcript(repo).user("go").edit("a.py").say("I added a retry loop to the upload.")
-    session.record("system", subtype="away_summary", content="The next step is to push.")
+    session.record("system", subtype="away_summary", content="We are on uploads. Next, push.")
     session.user("take it out").edit("a.py").say("Done.")
-    assert summary(repo, session) == "Changed `a.py`."
+    assert summary(repo, session) == "Midway: “We are on uploads.” Changed `a.py`."

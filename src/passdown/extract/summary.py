@@ -44,7 +44,8 @@ class Summary:
         self._title = ""
         self._openings: list[Event] = []  # the first few replies, before any edit
         self._is_early = True
-        self._recap: Event | None = None
+        self._recap: Event | None = None  # the agent's own, until the session goes on
+        self._old_recap = ""  # whose opening still says what the work was about
         self._reply: Event | None = None
         self._reports: list[tuple[Event, int]] = []  # each turn's closing reply, and its edits
         self._edits = 0
@@ -59,7 +60,7 @@ class Summary:
         if event.kind == "title":
             self._title = event.text
         elif event.kind == "recap":
-            self._recap = event
+            self._recap, self._old_recap = event, event.text
         elif event.kind == "edit":
             self._edits, self._recap, self._reply = self._edits + 1, None, None
             self._is_early, self._has_edited = False, True
@@ -84,9 +85,10 @@ class Summary:
         title = " ".join(self._sentences(self._title)).rstrip(".")
         title = title if " " in title or not title.isascii() else re.sub("[-_]", " ", title)
         goal = [finished(title) if title else "", self._request()]
-        goal += [self._intent(set(terms.of(" ".join([*commits, *files[:20]]))))] * (
-            len(" ".join(goal)) < 130
-        )
+        if len(" ".join(goal)) < 130:
+            midway = [] if self._recap else self._sentences(self._old_recap)[:1]
+            work = set(terms.of(" ".join([*commits, *files[:20]])))
+            goal.append(f"Midway: “{shorten(midway[0], 220)}”" if midway else self._intent(work))
         if self._recap and (report := self._sentences(self._recap.text)[:2]):
             self.source = self._recap.id
         else:
