@@ -8,6 +8,7 @@ With another version's command, it also times 50 tool calls in the real client w
 import json
 import os
 import posix
+import shlex
 import subprocess
 import sys
 import tarfile
@@ -106,16 +107,28 @@ def real_commands(history, counts):
                         counts.update({f"{event} idle": 1, "wrongly idle": response != Response()})
 
 
+def empty_the_hooks(project):
+    """The least that hooks in Python can cost: each starts it, and does nothing."""
+    settings = json.loads((path := project / ".claude/settings.local.json").read_text())
+    for group in (group for groups in settings["hooks"].values() for group in groups):
+        for hook in group["hooks"]:
+            hook["command"] = f"exec {shlex.quote(sys.executable)} -I -S -c pass"
+    path.write_text(json.dumps(settings))
+
+
 def in_the_client(entries, other):
     from loopback import call
     from real_client import claude
     from repo import Repo
 
     times = defaultdict(list)
-    for name, command in [("none", None), ("this version", OURS), ("the other", [other])] * 3:
+    versions = {"none": None, "this version": OURS, "empty": OURS, "the other": [other]}
+    for name, command in [*versions.items()] * 4:
         with sandbox() as project:
             if command:
                 set_up(project, command, entries)
+            if name == "empty":
+                empty_the_hooks(project)
             (project / "a.py").write_text("x = 1\n")
             calls = [
                 call("Bash", command=f"echo {n} | cat")

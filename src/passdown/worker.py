@@ -76,9 +76,12 @@ def _capture(project: Project, job: queue.Job) -> bool:
             return True
         if ours or project.owns(session.cwd):
             how = {"so_far": job.so_far, "compacting": job.compacting}
+            size = model_free.size_of(transcript)
             result = model_free.capture(
                 project, transcript, due=due if with_model else Due.NEVER, **how
             )
+            if not job.so_far:
+                queue.mark_read(project, transcript, size)
             if job.lagging and (
                 saved := [e for e in result.added if e.origin in ("stated", "user")]
             ):

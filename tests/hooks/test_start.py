@@ -8,6 +8,7 @@ from repo import HOOK, Repo
 from transcript import GOTCHA, Transcript
 
 from passdown.base import files
+from passdown.capture import queue
 from passdown.index import store
 
 
@@ -30,6 +31,18 @@ def test_a_start_catches_up_on_sessions_since_init_only(enabled, tmp_path):
     enabled.hook("SessionStart")
     enabled.settle()
     assert enabled.texts() == ["resumed", "killed"]
+
+
+def test_a_start_waits_for_no_worker_unless_a_captured_session_has_grown(enabled):
+    session = Transcript(enabled).say("Decision: first")
+    enabled.hook("SessionEnd", **session.payload())
+    enabled.settle()
+    with files.lock(enabled.project.state("worker.lock")):  # so that jobs stay in the queue
+        enabled.hook("SessionStart")
+        assert queue.pending(enabled.project) == []
+        session.say("Decision: second")
+        enabled.hook("SessionStart")
+        assert len(queue.pending(enabled.project)) == 1
 
 
 def test_the_start_hook_answers_without_a_usable_index(enabled):

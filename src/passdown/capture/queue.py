@@ -41,6 +41,15 @@ def remind(project: Project) -> None:
     files.touch(project.state("queue", _REMINDER))
 
 
+def mark_read(project: Project, transcript: str, size: int) -> None:
+    files.save_state(project.session_file(transcript, "read"), {"size": size})
+
+
+def was_read(project: Project, transcript: str, size: int) -> bool:
+    """Whether the worker has captured all of it, so that a start need not wait for another."""
+    return files.load_state(project.session_file(transcript, "read")).get("size") == size
+
+
 def pending(project: Project, suffix: str = ".json") -> list[str]:
     folder = project.state("queue")
     return [os.path.join(folder, name) for name in files.names(folder) if name.endswith(suffix)]

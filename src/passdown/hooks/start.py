@@ -48,9 +48,9 @@ def _catch_up(call: Call, response: Response) -> None:
             if info.st_mtime >= since - 0.05:
                 recent[path] = info.st_size
                 # The worker decides whose session it is; this only spares starting it in vain.
-                if seen.get(path) != info.st_size and (
-                    not (folder := agent.folder_of(path)) or project.owns(folder)
-                ):
+                if seen.get(path) == info.st_size or queue.was_read(project, path, info.st_size):
+                    continue
+                if not (folder := agent.folder_of(path)) or project.owns(folder):
                     queue.add(project, path, ours=False)
     files.save_state(mark, {"time": now, "sizes": recent})
     if queue.pending(project) or queue.pending(project, queue.RETRY):
