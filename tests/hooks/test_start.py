@@ -43,6 +43,9 @@ def test_a_start_waits_for_no_worker_unless_a_captured_session_has_grown(enabled
         session.say("Decision: second")
         enabled.hook("SessionStart")
         assert len(queue.pending(enabled.project)) == 1
+    enabled.hook("SessionStart")
+    enabled.settle()
+    assert enabled.texts() == ["second", "first"]
 
 
 def test_the_start_hook_answers_without_a_usable_index(enabled):
