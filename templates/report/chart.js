@@ -30,7 +30,7 @@ function barView(period, its, most, zoom) {
 function drawPath() {
   const names = view.period.length ? ["All time", ...view.period.map(periodLabel)] : [];
   const step = (name, n) => button(".link", name, () => choosePeriod(view.period.slice(0, n), view.period[n]));
-  $("#periods").replaceChildren(...names.map((name, n) => (n < view.period.length ? step(name, n) : el("span", name))));
+  optional("#periods").replaceChildren(...names.map((name, n) => (n < view.period.length ? step(name, n) : el("span", name))));
 }
 
 function drawChart(matches) {

@@ -7,7 +7,7 @@ const isWide = () => matchMedia("(min-width: 901px)").matches;
 function drawControls(found, partial) {
   if ($("#query").value !== view.q) $("#query").value = view.q;
   for (const key of SELECTS) $("#" + key).value = view[key];
-  for (const key of CHECKBOXES) $("#" + key).checked = view[key];
+  for (const key of CHECKBOXES) optional("#" + key).checked = view[key];
   for (const chip of $("#kinds").children) chip.ariaPressed = view.kind.includes(chip.className);
   const filtered = addressOf(view) !== "#";
   const parts = [
@@ -41,7 +41,7 @@ function setUpFilters() {
     $("#" + key).append(...valuesOf(key).map((value) => new Option(value, value)));
     $("#" + key).oninput = ({ target }) => change({ [key]: target.value });
   }
-  for (const key of CHECKBOXES) $("#" + key).oninput = ({ target }) => change({ [key]: target.checked ? "1" : "" });
+  for (const key of CHECKBOXES) optional("#" + key).oninput = ({ target }) => change({ [key]: target.checked ? "1" : "" });
   $("#query").oninput = ({ target }) => {
     change({ q: target.value }, true);
     revealResults();
@@ -73,7 +73,7 @@ function setUpTheme() {
 }
 
 function setUpKeys() {
-  $("#skip").onclick = ({ target }) => {
+  optional("#skip").onclick = ({ target }) => {
     $(target.value).closest("details")?.setAttribute("open", "");
     $(target.value).focus();
   };
@@ -97,5 +97,5 @@ function setUpControls() {
   setUpFilters();
   setUpKeys();
   for (const details of document.querySelectorAll("aside details")) details.open = isWide();
-  $("#walls").hidden = !entries.some((entry) => entry.wall);
+  optional("#walls").hidden = !entries.some((entry) => entry.wall);
 }

@@ -1,5 +1,7 @@
 // Making elements, and wording numbers.
 const $ = (selector) => document.querySelector(selector);
+// A user's own page may lack this element. What is drawn into it is then not shown.
+const optional = (selector) => $(selector) ?? el("div");
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 const number = new Intl.NumberFormat("en").format;
 const count = (n, one, many = one + "s") => `${number(n)} ${n === 1 ? one : many}`;

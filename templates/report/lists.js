@@ -66,7 +66,7 @@ function drawTimeline(found, ranked, partial) {
     return nodes;
   };
   const order = partial ? "No entry has every word. These come closest" : "Best matches first";
-  $("#order").textContent = opened ? "One session" : ranked ? order : "Timeline";
+  optional("#order").textContent = opened ? "One session" : ranked ? order : "Timeline";
   $("#timeline").replaceChildren(found.length ? "" : el("p.empty", withCode(emptyMessage())));
   drawPages(0);
 }
@@ -83,8 +83,8 @@ function fewAtATime(parent, items, drawItem, size = 5) {
 }
 
 function panel(id, items, spec = "ul", drawItem = briefView) {
-  $(`${id} h2 span`).textContent = number(items.length);
-  $(`${id} > div`).replaceChildren(items.length ? fewAtATime(el(spec), items, drawItem) : el("p.empty", "None."));
+  optional(`${id} h2 span`).textContent = number(items.length);
+  optional(`${id} > div`).replaceChildren(items.length ? fewAtATime(el(spec), items, drawItem) : el("p.empty", "None."));
 }
 
 function drawPanels(found) {

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -486,4 +487,17 @@ def test_a_users_own_script_replaces_the_whole_or_one_part(browser, shop):
         $("#timeline").append(sessions[0].entries[0].text);"""
     )
     assert browser.open(report(shop)).texts("#timeline") == ["Use arq"]
+    assert browser.problems() == []
+
+
+def test_a_users_own_page_from_format_1_still_works(browser, shop):
+    shutil.copytree(Path(__file__).with_name("format1"), folders.config("templates"))
+    assert browser.open(report(shop)).texts("#found") == ["6 entries"]
+    assert browser.texts("#questions .text") == ["Is C++ needed?"]
+    browser.click("#kinds .decision")
+    browser.click("#current")
+    assert browser.texts(SHOWN) == ["Use arq"]
+    browser.click("#clear")
+    browser.press(*"/nginx")
+    assert browser.texts(SHOWN) == ["Café uploads fail"]
     assert browser.problems() == []
