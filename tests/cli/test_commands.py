@@ -48,11 +48,44 @@ SHELLS = {
 def test_help_has_an_example_of_the_command_with_real_options(repo, command):
     text = repo.run(*command.split()[1:], "--help")
     assert re.search(rf"(?s)Examples?:.*\b{command}\b", text)
-    if "Commands:" not in text:
+    if "COMMAND [ARGS]" not in text:
         examples, options = text.partition("Example")[2].split("Options:")
         for line in re.findall(rf"\b{command}\b(.*)", examples):
             unquoted = re.sub("'.*?'|\".*?\"", "", line).partition(" -- ")[0]
             assert all(flag in options for flag in re.findall(r"--[\w-]+", unquoted))
+
+
+def test_help_is_grouped_by_job_and_loads_no_command():
+    script = "import sys; from passdown.cli import cli; cli(['--help'], standalone_mode=False)"
+    script += "; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    *page, loaded = done.stdout.splitlines()
+    assert page[page.index("Every day:") + 1].split()[0] == "search"
+    listed = [
+        line.split()[0]
+        for line in page[page.index("Every day:") : page.index("Options:")]
+        if line.startswith(" ")
+    ]
+    assert listed == [path.split()[1] for path in COMMANDS if path.count(" ") == 1]  # none wraps
+    assert "passdown.memory" not in loaded
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("serch", "search"),
+        ("SEARCH", "search"),
+        ("hand", "handoff"),
+        ("improt", "import"),
+        ("guard lst", "guard list"),
+        ("guard rm", ""),
+        ("xyzzy", ""),
+    ],
+)
+def test_a_mistyped_command_gets_the_nearest(repo, typed, meant):
+    said = repo.run(*typed.split(), code=2)
+    assert re.findall("Did you mean `passdown (.*)`", said) == ([meant] if meant else [])
+    assert "--help" in said
 
 
 def test_the_reference_is_up_to_date():

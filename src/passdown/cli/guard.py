@@ -10,6 +10,7 @@ import click
 
 from passdown.base.text import clean, count, one_line
 from passdown.cli import output
+from passdown.cli.group import Group
 from passdown.memory import Memory
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _SHOWN = 10
 
 
-@click.group()
+@click.group(cls=Group)
 def guard() -> None:
     """Stop a command or an edit before it runs.
 
