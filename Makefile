@@ -19,8 +19,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: .venv/.runtime
+docs: .venv/.dev
 	$(BIN)/python docs/generate_cli.py
+	$(BIN)/python tests/manual_examples.py
 
 .venv/.runtime: pyproject.toml .claude-plugin/plugin.json
 	$(or $(PYTHON),$(error $(NO_PYTHON))) -m venv .venv

@@ -1,4 +1,8 @@
-"""Finding secrets by a provider's prefix, or by their place in a URL, a command or a file."""
+"""Finding secrets by a provider's prefix, or by their place in a URL, a command or a file.
+
+Rule sets such as gitleaks report likely leaks in source files. We must cut the exact value out of
+prose, in code light enough for a hook. So a provider's new prefix has to be added here.
+"""
 
 import re
 from collections.abc import Iterator
