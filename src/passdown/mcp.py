@@ -19,7 +19,7 @@ An error's fix, or why something is so | search
 One entry whole, with its history | show
 Keep a finding for later sessions | remember"""
 
-Kind = Literal["decision", "gotcha", "question", "next", "context"]
+Kind = Literal["rule", "decision", "gotcha", "question", "next", "context"]
 _READS = ToolAnnotations(read_only_hint=True)
 
 

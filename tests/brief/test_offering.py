@@ -26,7 +26,7 @@ def test_init_says_what_goes_where_checks_the_writer_and_ends_with_the_brief(rep
     session(repo)
     said = repo.run("init", input="api\nn\ny\ny\n")
     assert "Recommended" in said and "It is sent your messages" in said
-    assert "1 session: 1 call and about" in said and HABIT in said.splitlines()[-1]
+    assert "1 session: 1 call and about" in said and HABIT in "".join(said.splitlines()[-6:])
     assert ["changeset" in prompt(request) for request in api.requests] == [False, True]
     assert (repo.project.choices()["writer"], repo.project.choices()["brief"]) == ("rules", "api")
 

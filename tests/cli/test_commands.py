@@ -48,7 +48,7 @@ SHELLS = {
 def test_help_has_an_example_of_the_command_with_real_options(repo, command):
     text = repo.run(*command.split()[1:], "--help")
     assert re.search(rf"(?s)Examples?:.*\b{command}\b", text)
-    if "COMMAND [ARGS]" not in text:
+    if not re.search(r"COMMAND\]? \[ARGS\]", text):
         examples, options = text.partition("Example")[2].split("Options:")
         for line in re.findall(rf"\b{command}\b(.*)", examples):
             unquoted = re.sub("'.*?'|\".*?\"", "", line).partition(" -- ")[0]

@@ -47,3 +47,18 @@ def test_rules_and_walls_are_selected_through_their_own_indexes(repo):
             assert name in index.db.execute(f"EXPLAIN QUERY PLAN {sql}").fetchone()["detail"]
 
     sync.read(repo.project, check)
+
+
+@pytest.mark.parametrize("command", [["list"], ["search", "push"]])
+def test_rule_is_short_for_a_decision_with_that_tag(repo, command):
+    saved = repo.json("note", "rule", "Never push unasked", "--tag", "git", "--tag", "rule")
+    assert (saved["kind"], saved["tags"]) == ("decision", ["rule", "git"])
+    repo.note("decision", "We push to one remote")
+    repo.note("gotcha", "A push hangs", "--tag", "rule")
+
+    def kinds(*options):
+        return sorted(entry["kind"] for entry in repo.json(*command, *options))
+
+    assert [entry["id"] for entry in repo.json(*command, "--kind", "Rule")] == [saved["id"]]
+    assert kinds("--kind", "rule", "--kind", "gotcha") == ["decision", "gotcha"]
+    assert kinds("--kind", "decision") == ["decision", "decision"]

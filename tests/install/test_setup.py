@@ -118,7 +118,7 @@ def test_another_log_skill_is_left_alone(repo):
 @pytest.mark.parametrize(("flags", "status"), [((), ""), (("--share",), "?? memory/\n")])
 def test_git_sees_only_what_is_shared(repo, flags, status):
     Transcript(repo).say(GOTCHA)
-    assert "Wrote 1 log," in repo.run("init", "--yes", "--overlay", "file", *flags)
+    assert "Wrote 1 log." in repo.run("init", "--yes", "--overlay", "file", *flags)
     assert "[[ -t 0 ]]" in (repo.path / ".claude/rules/passdown.md").read_text()
     assert repo.git("status", "--short") == status
 

@@ -14,7 +14,7 @@ def counted(rows):
 
 def test_an_empty_project_says_so_and_stays_empty(repo):
     text = repo.run("stats")
-    assert "Entries: none yet" in text and "Known gotchas hit again: none" in text
+    assert "Entries: none yet" in text and "no failing command has come back" in text
     assert not any(map(counted, repo.json("stats").values()))
     assert repo.git("status", "--porcelain", "--ignored") == ""
 
@@ -96,9 +96,14 @@ def test_a_damaged_journal_costs_only_the_damaged_fields(repo):
     assert stats["hit_again"] == []
 
 
-def test_text_shows_the_last_weeks_and_json_all(repo):
+def test_text_draws_the_last_weeks_with_the_quiet_ones_and_json_has_all(repo):
     for month in range(1, 11):
         log(repo, f"2025-{month:02}-15.090000", "Decision: one more")
-    text = repo.run("stats")
-    assert "the last 8 of 10" in text and "2025-10-13" in text and "2025-01-13" not in text
+    log(repo, "2025-10-16.090000", "Decision: and another")
+    weeks = repo.run("stats").partition("Entries by week: the last 12 of 40\n")[2].splitlines()[:12]
+    assert weeks[-5:] == [
+        f"  2025-09-15  1 {'█' * 20}",
+        *(f"  2025-{monday}  0" for monday in ("09-22", "09-29", "10-06")),
+        f"  2025-10-13  2 {'█' * 40}",
+    ]
     assert len(repo.json("stats")["weeks"]) == 10

@@ -20,6 +20,7 @@ SECTIONS = {
     "process": "Process Notes",
 }
 KINDS = tuple(SECTIONS)
+RULE = "rule"  # the tag of a decision that is a standing order, and short for one as a kind
 OUTCOMES = ("done", "blocked", "needs-input", "unknown")
 # What a link makes of its target. Of several links to one entry, the last here wins.
 LINKS = {"replaces": "replaced", "resolves": "resolved", "retires": "retired"}

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from passdown.base import config, files, folders, git
-from passdown.base.entry import KINDS, Entry, mint
+from passdown.base.entry import KINDS, RULE, Entry, mint
 from passdown.base.errors import PassdownError, is_refusal
 from passdown.base.project import Project
 from passdown.capture.ledger import open_ledger
@@ -21,7 +21,7 @@ MAX_CHARACTERS = 100_000
 def note(project: Project, entry: Entry, replaces: str | None = None) -> Entry:
     if entry.kind not in KINDS:
         raise PassdownError(
-            f"{entry.kind!r} is not a kind of entry. Use one of: {', '.join(KINDS)}."
+            f"{entry.kind!r} is not a kind of entry. Use one of: {', '.join([RULE, *KINDS])}."
         )
     if replaces:
         entry.links = [("replaces", find_entry(project, replaces).id)]

@@ -93,18 +93,26 @@ class _Commands(Group):
 @click.group(
     "passdown",
     cls=_Commands,
-    epilog="`passdown COMMAND --help` says more. Begin with `passdown init`.",
+    invoke_without_command=True,
+    subcommand_metavar="[COMMAND] [ARGS]...",
+    epilog="`passdown COMMAND --help` says more.",
 )
 @click.version_option(package_name="passdown", message="passdown %(version)s")
-def cli() -> None:
+@click.pass_context
+def cli(ctx: click.Context) -> None:
     """A memory worth trusting for coding agents.
 
     Each session leaves a log of entries, such as decisions and gotchas, and later sessions are told
-    those that matter.
+    those that matter. With no command, it says how things stand in this project.
 
     \b
     Example: passdown search "read exits silently"
     """
+    if ctx.invoked_subcommand:
+        return
+    from passdown.cli.standing import print_standing
+
+    print_standing()
 
 
 def main() -> None:

@@ -12,10 +12,12 @@ from passdown import model
 from passdown.base.errors import PassdownError
 from passdown.base.text import count
 from passdown.cli import filters, output
+from passdown.cli.ending import print_ending
 
 if TYPE_CHECKING:
     from passdown.capture.merge import Result
 
+_FEW = 3  # sessions or errors that get a line each; more are summed up
 _MOST_NAMED = 10  # transcripts that were passed over for one reason
 
 
@@ -25,39 +27,55 @@ def _line(result: Result) -> str:
     line = {
         "written": f"Wrote {result.log}",
         "updated": f"Updated {result.log}",
-        "empty": f"No log for {result.transcript}: it has no tool call and no stated line",
+        "empty": f"No log for {result.transcript}: nothing was done or decided in it",
     }.get(result.status, f"Nothing new for {result.log or result.transcript}")
     skipped = f"; skipped {count(result.skipped, 'unreadable line')}" if result.skipped else ""
     return line + (added and f": {added}") + skipped
 
 
-def report(results: list[Result], use_json: bool = False, dry_run: bool = False) -> None:
-    if use_json:
-        keys = ["transcript", "session", "status", "log", "skipped", "error"]
-        if dry_run:
-            keys.append("preview")
-        output.print_json(
-            [{k: getattr(r, k) for k in keys} | {"added": len(r.added)} for r in results]
-        )
+def _print_json(results: list[Result], dry_run: bool) -> None:
+    keys = ["transcript", "session", "status", "log", "skipped", "error"]
+    if dry_run:
+        keys.append("preview")
+    output.print_json([{k: getattr(r, k) for k in keys} | {"added": len(r.added)} for r in results])
+
+
+def _print_each(results: list[Result], dry_run: bool) -> None:
     for result in results:
-        if not use_json and result.status != "failed":
+        if result.status != "failed":
             click.echo(result.preview if dry_run and result.preview else _line(result))
+    if not results:
+        click.echo("Nothing to capture: no session of this project is unread.")
+
+
+def _warned(lines: list[str]) -> list[str]:
+    for line in lines:
+        output.warn(line)
+    return lines
+
+
+def warn_of_errors(results: list[Result], *, few: bool) -> list[str]:
+    """Returns what it printed."""
+    lines = []
     for error, times in Counter(result.error for result in results if result.error).items():
         names = ", ".join([r.session for r in results if r.error == error and r.log][:3])
         more = f" and {times - 3} more" if times > 3 else ""
         stands = f"No model-written log for {names}{more}: {error}. The model-free log stands."
-        output.warn(f"Error: {stands if names else error}")
-    if not results and not use_json:
-        click.echo("Nothing to capture.")
+        lines.append(f"Error: {stands if names else error}")
+    if few and len(lines) > _FEW:
+        rest = count(len(lines) - _FEW + 1, "more error")
+        lines[_FEW - 1 :] = [f"And {rest}, which `passdown capture --json` lists."]
+    return _warned(lines)
 
 
-def _name_passed_over(passed_over: dict[str, str]) -> None:
+def _name_passed_over(passed_over: dict[str, str], most: int) -> list[str]:
+    lines = []
     for why in dict.fromkeys(passed_over.values()):
         paths = [path for path in passed_over if passed_over[path] == why]
-        for path in paths[-_MOST_NAMED:]:
-            output.warn(f"Passed over {path}: {why}.")
-        if others := paths[:-_MOST_NAMED]:
-            output.warn(f"So too {len(others):,} more in {os.path.commonpath(others)}.")
+        lines += [f"Passed over {path}: {why}." for path in paths[-most:]]
+        if others := paths[:-most]:
+            lines.append(f"So too {len(others):,} more in {os.path.commonpath(others)}.")
+    return _warned(lines)
 
 
 def _consent(size: str, yes: bool) -> None:
@@ -136,11 +154,20 @@ def capture(
     )
     if restore and not (dry_run or transcripts) and memory.setup.lost_hooks():
         output.warn("The hooks are gone too. `passdown init` puts them back.")
-    report(outcome.results, use_json, dry_run)
-    _name_passed_over(outcome.passed_over)
+    results = outcome.results
+    if len(results) > _FEW and not (use_json or dry_run or outcome.interrupted):
+        said = warn_of_errors(results, few=True) + _name_passed_over(outcome.passed_over, 1)
+        print_ending(memory, results, said)
+    else:
+        if use_json:
+            _print_json(results, dry_run)
+        elif not outcome.interrupted:
+            _print_each(results, dry_run)
+        warn_of_errors(results, few=False)
+        _name_passed_over(outcome.passed_over, _MOST_NAMED)
     if outcome.interrupted:
         raise PassdownError(
             "Interrupted. What was finished is kept; the same command goes on from here."
         )
-    if any(result.error for result in outcome.results):
+    if any(result.error for result in results):
         raise SystemExit(1)

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import click
 
-from passdown.base.entry import KINDS
+from passdown.base.entry import KINDS, RULE
 from passdown.cli import output
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-
+KIND = click.Choice([RULE, *KINDS], case_sensitive=False)
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
@@ -32,7 +32,6 @@ def day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
 
 
 def options(command: F) -> F:
-    kinds = click.Choice(KINDS, case_sensitive=False)
     for option in (
         output.json_option,
         click.option(
@@ -52,7 +51,7 @@ def options(command: F) -> F:
         ),
         click.option("--tag", default="", help="Entries with this tag."),
         click.option(
-            "--kind", "kinds", type=kinds, multiple=True, help="This kind; may be repeated."
+            "--kind", "kinds", type=KIND, multiple=True, help="This kind; may be repeated."
         ),
     ):
         command = option(command)

@@ -7,15 +7,11 @@ import click
 from passdown import model
 from passdown.agents import WITH_HOOKS
 from passdown.base.text import count
-from passdown.cli import offer_brief, output
-from passdown.cli.capture import report
+from passdown.cli import offer_brief, output, screen
+from passdown.cli.capture import warn_of_errors
+from passdown.cli.ending import print_ending
 from passdown.memory import Memory
 
-# By whether the brief has a writer.
-_NEXT = {
-    True: "Next: `passdown brief --update` writes the brief from past sessions. It asks first.",
-    False: "Next: type /brief in a session, so that the agent learns what you keep telling it.",
-}
 _WRITERS = click.Choice(model.NAMES)
 
 
@@ -82,46 +78,31 @@ def init(yes: bool, all_projects: bool, dry_run: bool, **given: Any) -> None:
     offer = setup.can_add_status_line(options)
     if offer and asking:
         options.statusline = click.confirm("Show passdown in the status line?", True)
+    said: list[str] = []
+
+    def say(line: str) -> None:
+        said.append(screen.wrap(line))
+        click.echo(said[-1])
+
     for line in setup.init(options, all_projects=all_projects, dry_run=dry_run):
-        click.echo(line)
-    if setup.enables_here(all_projects) and not dry_run:
-        _offer_capture(memory, yes)
-        advice = setup.try_hook(options)
-        click.echo(
-            "\n".join(["The hook ran and answered. Your next session will leave a log.", *advice])
-        )
-        if found:
-            flags = " ".join(f"--agent {each.name}" for each in found)
-            names = ", ".join(each.title for each in found)
-            click.echo(f"Also found: {names}. `passdown init {flags}` shares this memory.")
-        if offer and not asking:
-            click.echo("You have no status line. `passdown init --statusline` adds passdown's.")
-        if watched and memory.brief.writer() != model.NO_MODEL:
-            offer_brief.back_fill(memory.brief)
-        elif not memory.brief.lines():
-            click.echo(_NEXT[memory.brief.writer() != model.NO_MODEL])
-
-
-def _print_walls(memory: Memory) -> None:
-    if costliest := memory.reports.walls()[:3]:
-        click.echo("\nThe failures that cost the most sessions. New sessions get what worked:")
-        for wall in costliest:
-            click.echo(f"  {len(wall.met)} sessions: {wall.symptom()}\n    {wall.remedy()}")
-        click.echo()
-
-
-def _offer_capture(memory: Memory, yes: bool) -> None:
-    if not (past := memory.captures.waiting()):
+        say(line)
+    if dry_run or not setup.enables_here(all_projects):
         return
-    found = f"Found {count(len(past), 'past session')}."
-    if not (
-        yes or (output.interactive() and click.confirm(f"{found} Write their logs now?", True))
-    ):
-        click.echo(f"{found} `passdown capture` writes their logs.")
-        return
-    results = memory.captures.run(past, model.NO_MODEL).results
-    if failed := [result for result in results if result.error]:
-        report(failed)
-    logs, entries = sum(bool(r.log) for r in results), sum(len(r.added) for r in results)
-    click.echo(f"Wrote {count(logs, 'log')}, with {count(entries, 'entry', 'entries')}.")
-    _print_walls(memory)
+    if offer and not asking:
+        say("  No status line; `passdown init --statusline` adds passdown's")
+    if found:
+        flags = " ".join(f"--agent {each.name}" for each in found)
+        names = ", ".join(each.title for each in found)
+        say(f"  Also found: {names}. `passdown init {flags}` shares this memory")
+    unread, results = memory.captures.waiting(), []
+    question = f"Found {count(len(unread), 'past session')}. Write their logs now?"
+    if unread and (yes or (output.interactive() and click.confirm(question, True))):
+        unread, results = [], memory.captures.run(unread, model.NO_MODEL).results
+        said += warn_of_errors(results, few=True)
+    advice = setup.try_hook(options)  # after the logs, since the hook writes the overlay's file
+    for line in ("The hook ran and answered. Your next session will leave a log.", *advice):
+        say(line)
+    if watched and not unread and memory.brief.writer() != model.NO_MODEL:
+        offer_brief.back_fill(memory.brief)
+    # After a question the steps have been read, and may scroll away.
+    print_ending(memory, results, said[-4:] if watched else said, len(unread))

@@ -2,12 +2,11 @@
 
 import click
 
-from passdown.base.entry import KINDS
-from passdown.cli import output
+from passdown.cli import filters, output
 
 
 @click.command(context_settings=output.FREE_TEXT)
-@click.argument("kind", metavar="KIND", type=click.Choice(KINDS, case_sensitive=False))
+@click.argument("kind", metavar="KIND", type=filters.KIND)
 @click.argument("text")
 @click.option("--detail", default="", help="The rationale or the fix.")
 @click.option("--tag", "tags", multiple=True, help="A topic; may be repeated.")
@@ -19,7 +18,7 @@ from passdown.cli import output
     help="A file or file::symbol that it is about; may be repeated.",
 )
 @click.option("--replaces", metavar="ID", help="The entry that this one takes the place of.")
-@click.option("--pin", is_flag=True, help="Put it first in every overlay.")
+@click.option("--pin", is_flag=True, help="Tell every new session, before all else.")
 @click.option("--global", "personal", is_flag=True, help="Keep it for all your projects.")
 @output.json_option
 def note(
@@ -33,10 +32,22 @@ def note(
     personal: bool,
     use_json: bool,
 ) -> None:
-    """Add an entry. KIND is decision, gotcha, question, next, context, process or summary.
+    """Save something for later sessions. KIND is one of:
 
     \b
-    Example: passdown note gotcha "413 on upload" --detail "send 4 MB parts" --tag nginx
+      rule      how you want things done from now on
+      decision  a choice that was made; --detail gives the reason
+      gotcha    something that went wrong; --detail gives the fix
+      question  something still open
+      next      a step still to take
+      context   a fact about the project
+      process   a remark on how the work went
+      summary   what a piece of work was
+
+    \b
+    Examples:
+      passdown note rule "Never push without asking"
+      passdown note gotcha "413 on upload" --detail "send 4 MB parts" --tag nginx
     """
     entry = output.memory().note(
         kind, text, detail, tags=tags, files=cited, replaces=replaces, pin=pin, personal=personal

@@ -10,10 +10,10 @@ import click
 from passdown import model
 from passdown.base.errors import PassdownError
 from passdown.cli import output
-from passdown.cli.brief import print_brief
 
 if TYPE_CHECKING:
     from passdown.brief.update import Cost
+    from passdown.memory import Memory
     from passdown.memory.brief import Brief
 
 _OFFER = """\
@@ -26,6 +26,14 @@ It is sent your messages, the agent's reports and errors that recur, with secret
   openai  To a model on your own machine (Ollama, llama.cpp, LM Studio), or any service like
           them. First set `endpoint` and `model` in config.toml.
   rules   To nobody. The brief then changes only when you type /brief in a session."""
+
+
+def how_to_update(memory: Memory) -> str:
+    if memory.brief.writer() != model.NO_MODEL:
+        return "run `passdown brief --update`"
+    if memory.setup.has_skills():
+        return "type /brief in a session"
+    return "run `passdown init` without --yes"
 
 
 def ask_writer(brief: Brief) -> str:
@@ -65,9 +73,6 @@ def back_fill(brief: Brief) -> None:
     try:
         brief.update(approve=approve)
     except _Declined:
-        click.echo("It starts with your next session. `passdown brief --update` reads the past.")
+        click.echo("The brief starts with your next session, then.")
     except PassdownError as error:
         output.warn(f"The brief is not complete: {error}. `passdown brief --update` goes on.")
-    if brief.lines():
-        click.echo()
-        print_brief(brief)

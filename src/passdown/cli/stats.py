@@ -1,59 +1,110 @@
 """`stats`."""
 
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any
+
 import click
 
-from passdown.base.text import count, one_line, shorten
-from passdown.cli import output
+from passdown.base.entry import KINDS
+from passdown.base.text import count
+from passdown.cli import output, screen
 
-_WEEKS = 8
-_GOTCHAS = 10
-# Each table's title, and what stands for it when it has no rows.
+Rows = list[dict[str, Any]]
+
+_WEEKS = 12
+_MOST = 5  # of each list of what came back
+_BAR = 40  # columns
+# The tables that follow, if they have counted anything.
 _TABLES = {
-    "said_again": ("Said again although the brief says it", "nothing"),
-    "entries": ("Entries", "none yet. `passdown capture` or `passdown note` adds some."),
-    "weeks": ("Entries by week", "none"),
-    "outcomes": ("Outcomes", "no sessions yet"),
-    "walls": ("Walls", "none met"),
-    "walls_met_again": ("Walls met again", "none"),
-    "hints": ("Hints", "none shown"),
-    "guards": ("Guards", "nothing stopped"),
-    "writers": ("Model writers", "no calls"),
-    "hit_again": ("Known gotchas hit again", "none"),
+    "entries": ("Entries", "current ones are not replaced, resolved or retired"),
+    "outcomes": ("How sessions ended", ""),
+    "hints": ("Hints", "entries that were given to the agent in mid-session"),
+    "guards": ("Guards", "commands and edits that were stopped"),
+    "writers": ("Model calls", ""),
 }
 
 
 @click.command()
 @output.json_option
 def stats(use_json: bool) -> None:
-    """Count entries, outcomes, walls, hints, denials and gotchas hit again.
+    """Show what you had to say again, which failures came back, and how the memory has grown.
 
     \b
     Example: passdown stats
     """
-    tables = output.memory().reports.stats()
+    tables = (memory := output.memory()).reports.stats()
     if use_json:
         output.print_json(tables)
         return
-    again = tables["hit_again"]
-    notes = {"hit_again": f"{len(again):,}, {count(sum(r['hits'] for r in again), 'time')} in all"}
-    if len(again) > _GOTCHAS:
-        notes["hit_again"] += f"; the top {_GOTCHAS}"
-    if len(tables["weeks"]) > _WEEKS:
-        notes["weeks"] = f"the last {_WEEKS} of {len(tables['weeks']):,}"
-    tables |= {"weeks": tables["weeks"][-_WEEKS:], "hit_again": again[:_GOTCHAS]}
-    tables["walls_met_again"] = tables["walls_met_again"][:_GOTCHAS]
-    gap = ""
-    for key, (title, nothing) in _TABLES.items():
-        rows = [row for row in tables[key] if any(isinstance(v, int) and v for v in row.values())]
-        note = notes.get(key, "") if rows else nothing
-        click.echo(gap + output.paint(title, "cyan", bold=True) + (note and f": {note}"))
-        if rows:
+    sections = (
+        _said_again(tables["said_again"], bool(memory.brief.lines())),
+        _walls(tables["walls_met_again"], tables["walls"][0]["met"]),
+        _gotchas(tables["hit_again"]),
+        _weeks(tables["weeks"]),
+    )
+    click.echo("\n\n".join(filter(None, map("\n".join, sections))))
+    for key, title in _TABLES.items():
+        if rows := [r for r in tables[key] if any(isinstance(v, int) and v for v in r.values())]:
+            click.echo("\n" + screen.title(*title))
             columns = [name.replace("_", " ") for name in rows[0]]
-            output.print_table(columns, ([_cell(*cell) for cell in row.items()] for row in rows))
-        gap = "\n"
+            output.print_table(columns, (list(row.values()) for row in rows))
 
 
-def _cell(column: str, value: object) -> object:
-    if column == "text":
-        return shorten(one_line(str(value)), 70) or "(deleted)"
-    return "-" if value is None else value
+def _listed(rows: Rows, key: str, noun: str, about: list[str]) -> Iterator[str]:
+    """Each row's count and text, and under them its id and what is said `about` it."""
+    counts = [count(row[key], noun) for row in rows[:_MOST]]
+    for number, row, more in zip(counts, rows, about, strict=False):
+        lead = f"  {number:{max(map(len, counts))}}  "
+        yield screen.row(row["text"] or "(deleted)", 2, lead)
+        yield " " * len(lead) + output.paint(f"{row['id']}, {more}", dim=True)
+    if rows[_MOST:]:
+        yield f"  and {len(rows) - _MOST:,} more, which --json lists"
+
+
+def _said_again(rows: Rows, has_brief: bool) -> Iterator[str]:
+    title = "Said again"
+    if not has_brief:
+        yield screen.title(title, "counted once there is a brief; see `passdown brief`")
+    elif not rows:
+        yield screen.title(title, "you have repeated nothing that the brief says")
+    else:
+        yield screen.title(title, "what you repeated although the brief had told the agent")
+        about = [f"said in {count(row['sessions'], 'session')} in all" for row in rows]
+        yield from _listed(rows, "times", "time", about)
+        yield "  `passdown review` offers to put each in CLAUDE.md, or to guard it."
+
+
+def _walls(rows: Rows, met: int) -> Iterator[str]:
+    came_back = f"{len(rows):,} of {count(met, 'failing command')} came back in a later session"
+    yield screen.title("Walls met again", came_back if met else "no failing command has come back")
+    about = [f"last on {row['last']}{_since_warning(row['since_warning'])}" for row in rows]
+    yield from _listed(rows, "sessions", "session", about)
+
+
+def _since_warning(sessions: int | None) -> str:
+    return "" if sessions is None else f", {sessions or 'none'} since agents are warned"
+
+
+def _gotchas(rows: Rows) -> Iterator[str]:
+    if rows:
+        times = count(sum(row["hits"] for row in rows), "time")
+        yield screen.title("Known gotchas hit again", f"{len(rows):,}, {times} in all")
+        yield from _listed(rows, "hits", "time", [f"last on {row['last']}" for row in rows])
+
+
+def _weeks(rows: Rows) -> Iterator[str]:
+    """A bar for each week up to the newest entry's, the quiet ones too."""
+    totals = {row["week"]: sum(row[kind] for kind in KINDS) for row in rows if row["week"]}
+    if not totals:
+        yield screen.title("Entries", "none yet. `passdown capture` or `passdown note` adds some.")
+        return
+    first, last = (date.fromisoformat(week) for week in (min(totals), max(totals)))
+    span = (last - first).days // 7 + 1
+    mondays = [str(last - timedelta(weeks=back)) for back in range(min(span, _WEEKS))][::-1]
+    yield screen.title("Entries by week", f"the last {_WEEKS} of {span:,}" if span > _WEEKS else "")
+    most = max(totals.get(monday, 0) for monday in mondays)
+    for monday in mondays:
+        total = totals.get(monday, 0)
+        bar = output.paint("█" * -(-total * _BAR // most), "green")
+        yield f"  {monday}  {total:>{len(f'{most:,}')},} {bar}".rstrip()

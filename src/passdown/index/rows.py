@@ -45,7 +45,7 @@ class Indexed:
 
 
 class Filter(Struct):
-    kinds: list[str] = []
+    kinds: list[str] = []  # "rule" stands for decisions with that tag
     tag: str = ""
     file: str = ""
     since: str = ""  # YYYY-MM-DD
@@ -69,9 +69,14 @@ class Filter(Struct):
         cites = (
             "SELECT entry FROM cites WHERE file || '::' || symbol = ? OR instr(file || '/', ?) = 1"
         )
+        of_kind = f"kind IN ({', '.join('?' * len(self.kinds))})"
         conditions: list[tuple[object, str, list[object]]] = [
             (not self.everything, "status = 'current'", []),
-            (self.kinds, f"kind IN ({', '.join('?' * len(self.kinds))})", [*self.kinds]),
+            (
+                self.kinds,
+                f"({of_kind} OR {RULE})" if "rule" in self.kinds else of_kind,
+                [*self.kinds],
+            ),
             (
                 self.tag,
                 "EXISTS (SELECT 1 FROM json_each(tags) WHERE folded(value) = folded(?))",

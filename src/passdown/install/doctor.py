@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
@@ -110,7 +110,7 @@ def _errors(project: Project) -> Iterator[Finding]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
         yield Finding("errors", "warning", f"{when} {message}")
     if not recent:
-        yield Finding("errors", "ok", f"hooks swallowed no error in the last {_RECENT_DAYS} days")
+        yield Finding("errors", "ok", f"no error in the background in the last {_RECENT_DAYS} days")
 
 
 CHECKS: list[Callable[[Project], Iterator[Finding]]] = [
@@ -129,9 +129,17 @@ CHECKS: list[Callable[[Project], Iterator[Finding]]] = [
 ]
 
 
-def examine(project: Project) -> list[Finding]:
+def glance(project: Project) -> list[Finding]:
+    """Only the checks that start no hook and try no write."""
+    checks = (_project, hooks.running, _index, _guards, environment.transcripts, _errors)
+    return examine(project, checks)
+
+
+def examine(
+    project: Project, checks: Sequence[Callable[[Project], Iterator[Finding]]] = CHECKS
+) -> list[Finding]:
     found: list[Finding] = []
-    for check in CHECKS:
+    for check in checks:
         try:
             found.extend(check(project))
         except (PassdownError, OSError) as error:

@@ -25,6 +25,17 @@ def hooks(project: Project) -> Iterator[Finding]:
             yield _evidence(project, AGENTS[name], "".join(f"{fact} here; " for fact in tried))
 
 
+def running(project: Project) -> Iterator[Finding]:
+    """As much as can be told without trying them. That none has run yet is no fault."""
+    for agent in (AGENTS[name] for name in setup.chosen(project).agents):
+        run = journal.last_run(project, agent.name)
+        if not agent.hooks_run(project, ""):
+            fact = f"{agent.title}'s hooks are missing or turned off, so nothing is logged"
+            yield Finding("hooks", "fault", fact)
+        elif run.time or _missed(project, agent, run):
+            yield _evidence(project, agent, "")
+
+
 def _evidence(project: Project, agent: Agent, tried: str) -> Finding:
     run = journal.last_run(project, agent.name)
     elsewhere = files.read_own(project.other_state_marker()) if project.git_dir else ""

@@ -49,9 +49,9 @@ def plan(project: Project, options: Options) -> list[Step]:
         steps += each.steps(user=options.user, statusline=options.statusline)
         private += [] if options.user else each.private_paths()
     if options.overlay == "file":
-        steps.append((f"Overlay in {DEFAULT.rules_file}, refreshed at each start", None))
+        steps.append((f"What sessions are told at their start, in {DEFAULT.rules_file}", None))
     else:
-        steps.append(("Overlay from the start hook", partial(_remove_rules_files, project)))
+        steps.append(("", partial(_remove_rules_files, project)))
     if options.mcp:
         steps.append(_mcp_step(project))
         private += [f"/{mcp.FILE}"] if steps[-1][1] else []
@@ -72,10 +72,13 @@ def plan(project: Project, options: Options) -> list[Step]:
     settings = config.load(project)
     caps = f"{settings.max_daily_calls} calls a day, {settings.max_input_tokens:,} tokens a session"
     is_free = options.writer == config.NO_MODEL
-    cost = "no log is sent anywhere" if is_free else f"{settings.model}, at most {caps}"
-    steps.append((f"Writer: {options.writer} ({cost})", partial(_enable, project, options)))
+    by_model = f"Logs are written by {settings.model} ({options.writer}), at most {caps}"
+    writes = "Logs are written with no model, so none is sent anywhere" if is_free else by_model
+    steps.append((writes, partial(_enable, project, options)))
     if (writer := options.brief or options.writer) != config.NO_MODEL:
-        steps.append((f"Brief: {writer} ({settings.model}, one call after each session)", None))
+        steps.append(
+            (f"The brief is kept by {settings.model} ({writer}), one call a session", None)
+        )
     return steps
 
 

@@ -38,6 +38,11 @@ class Setup:
         installers = setup.installers(self.project, options.agents)
         return not options.statusline and any(each.lacks_status_line() for each in installers)
 
+    def has_skills(self) -> bool:
+        """Whether an agent of this project takes /log and /brief."""
+        names = setup.chosen(self.project).agents
+        return any(AGENTS[name].skill_files("brief", self.project.root) for name in names)
+
     def enables_here(self, all_projects: bool) -> bool:
         """Outside any project, `--all-projects` changes only the user's settings."""
         return not all_projects or bool(self.project.git_dir) or self.project.enabled()
@@ -56,7 +61,8 @@ class Setup:
         for said, action in steps:
             if action and not dry_run:
                 action()
-            yield f"  {said}"
+            if said:
+                yield f"  {said}"
 
     def try_hook(self, options: Options) -> list[str]:
         """Raises if the hook fails. Returns what the user still has to do."""

@@ -13,6 +13,7 @@ from passdown.memory.changing import Changing
 if TYPE_CHECKING:
     from passdown.guards.verbs import Guards
     from passdown.install.verbs import Setup
+    from passdown.memory.overview import Overview
     from passdown.memory.reports import Reports
     from passdown.memory.review import Review
     from passdown.modes.verbs import Modes
@@ -35,6 +36,12 @@ class Memory(Changing):
         from passdown.modes.verbs import Modes
 
         return Modes(self._project)
+
+    @property
+    def overview(self) -> Overview:
+        from passdown.memory.overview import Overview
+
+        return Overview(self._project, self.search)
 
     @property
     def reports(self) -> Reports:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from passdown import journal
+from passdown.base import progress
 from passdown.base.config import NO_MODEL
 from passdown.base.project import Project
 from passdown.brief import news
@@ -40,12 +42,14 @@ class Captures:
         again = (Again.REDO if redo else Again.NO) | (Again.RESTORE if restore else Again.NO)
         writer = writer or run.chosen_writer(self._project)
         request = Request(transcripts, writer, again, since=since, dry_run=dry_run, at_once=at_once)
-        try:
-            return run.run(self._project, request, approve, warn)
-        finally:  # the model-free logs are written even if the user refuses the model's
-            if not dry_run:
-                self._after_change({})
-                self._index_records()
+        # Reading, then indexing. A model's part comes between them, after a question.
+        with progress.one_bar(0.85, 0.15) if writer == NO_MODEL else nullcontext():
+            try:
+                return run.run(self._project, request, approve, warn)
+            finally:  # the model-free logs are written even if the user refuses the model's
+                if not dry_run:
+                    self._after_change({})
+                    self._index_records()
 
     def waiting(self) -> list[str]:
         from passdown.capture import model_free

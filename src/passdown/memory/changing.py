@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.base.config import NO_MODEL
-from passdown.base.entry import Entry
+from passdown.base.entry import RULE, Entry
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project, all_known
 from passdown.brief.line import is_id as is_line
@@ -68,13 +68,18 @@ class Changing(Reading):
         pin: bool = False,
         personal: bool = False,
     ) -> Entry:
-        """Add an entry, and return it as it was stored. A personal one is for all projects."""
+        """Add an entry, and return it as it was stored. A personal one is for all projects.
+
+        The kind "rule" is short for a decision with the tag `rule`.
+        """
         from passdown.capture import notes
 
         entry = Entry(kind=kind, text=text, detail=detail, pinned=pin, personal=personal)
         entry.tags, names = (
             [value] if isinstance(value, str) else list(value) for value in (tags, files)
         )
+        if kind == RULE:
+            entry.kind, entry.tags = "decision", list(dict.fromkeys([RULE, *entry.tags]))
         entry.files = [self._project.cited(name) for name in names]
         if not (replaces and is_line(replaces)):
             return self._saved(notes.note(self._project, entry, replaces))
@@ -150,12 +155,8 @@ class Changing(Reading):
         from passdown.upkeep import editing
 
         if is_line((entry := self._current(entry_id)).id):
-            kind, tags = {"rule": ("decision", ["rule"]), "trap": ("gotcha", [])}.get(
-                entry.tags[0], ("decision", [])
-            )
-            return self.note(
-                kind, entry.text, tags=tags, replaces=entry.id, pin=entry.pinned, personal=True
-            )
+            kind = {"rule": RULE, "trap": "gotcha"}.get(entry.tags[0], "decision")
+            return self.note(kind, entry.text, replaces=entry.id, pin=entry.pinned, personal=True)
         if entry.personal and not entry.session:
             raise PassdownError(f"{entry.id} is global already.")
         new = editing.succeed(self._project, entry, personal=True, files=[], pinned=entry.pinned)

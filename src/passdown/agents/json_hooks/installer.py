@@ -1,5 +1,6 @@
 """The hooks, permissions, status line and skills of an agent with JSON settings."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -46,14 +47,21 @@ class JsonHooks(Installer):
             if local.ours() and local.path != wanted.path:
                 said = f"No second set in {project.relative(local.path)}"
                 yield said, partial(_leave_to_user_settings, each, local)
+        skills: dict[str, Path] = {}
         for name in skill.TEMPLATES:
             if rival := skill.rival(name, agent, project):
                 fact = f"{project.relative(rival)} already exists and was left alone"
                 remedy = f"To get passdown's /{name}, rename that one and run `passdown init` again"
                 yield f"No /{name} skill: {fact}. {remedy}", None
             elif path := skill.path(name, agent, project, user=user):
-                said = f"The /{name} skill in {project.relative(str(path))}"
-                yield said, partial(skill.save, name, path)
+                skills[f"/{name}"] = path
+                yield "", partial(skill.save, name, path)
+        if skills:
+            where = project.relative(os.path.commonpath(list(skills.values())))
+            yield (
+                f"The {' and '.join(skills)} skill{'s' if len(skills) > 1 else ''} in {where}",
+                None,
+            )
 
     def _install(self, settings: SettingsFile) -> None:
         remember_home(self.agent)
