@@ -180,3 +180,18 @@ def test_a_deleted_worktrees_decision_rules_main_only_if_merged(shop, merged, ca
     shop.run("capture", trial)
     assert ("Use Celery" in shop.texts()) != merged
     assert ("unmerged branch trial" in shop.run("context")) != merged
+
+
+def test_loose_ends_are_dropped_once_the_user_has_moved_on(shop):
+    edit(shop, session(shop, 1), "draft.py").say("Shall I go on with the export?")
+    for day in (2, 3, 4):
+        branch = worktree(shop, f"topic{day}")
+        assert "export" in work(shop)
+        commit(branch, session(branch, day), f"{day}.py", f"Add page {day}").say("Done.")
+        branch.run("capture")
+    assert "export" not in (told := work(shop)) and "Add page 4" in told
+
+
+def test_a_session_that_stopped_after_its_commit_is_not_called_interrupted(shop):
+    commit(shop, session(shop, 1), "a.py", "Add the cart").user("[Request interrupted by user]")
+    assert "Add the cart" in (told := work(shop)) and "interrupted" not in told

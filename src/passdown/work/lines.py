@@ -6,6 +6,7 @@ from passdown.base import render
 from passdown.base.entry import Entry
 from passdown.base.project import Project
 from passdown.base.text import shorten, utf16_length
+from passdown.index.branches import USUAL_MAIN_LINES
 from passdown.index.rows import Filter
 from passdown.index.store import Index
 from passdown.work import pieces
@@ -17,6 +18,7 @@ ELSEWHERE = "Other recent work (`passdown handoff ID` has more):"
 NOTED = "Next steps:"
 ROOM = 900  # UTF-16 units, with the titles
 _MOST_OTHERS = 3
+_FRESH = 3  # sessions; the user has moved on from the loose ends of an older one
 _ENDED = ("merged", "closed", "opened")  # the last is a pull request whose branch is gone
 _FOR_OTHERS = 220  # of the room, which this branch's steps leave for the newest other piece
 
@@ -35,15 +37,16 @@ class Account:
         self._standings = Standings(project, found)
         self._steps = index.entries.select(Filter(kinds=["next"], confirmed=True), 60)
         self._steps = [step for step in self._steps if not step.pinned]
+        self._fresh = [piece for piece in found if not piece.work.aside][:_FRESH]
         self._fill(pieces.in_hand(found))
 
     def _fill(self, found: list[Piece]) -> None:
         here = (p for p in found if p.branch in ("", self._branch) and p.is_by(self._author))
         own = next(here, None)
         steps = [step for step in self._steps if step.branch in ("", self._branch)]
-        if own and not (pieces.is_recent(own, found[0]) or self._is_open(own)):
-            own = None
         others = [p for p in found if p is not own and pieces.is_recent(p, found[0])]
+        if own and not self._still_matters(own, found[0]):
+            own = None
         if own:
             self._take(HERE, self._entry(own, 150, with_step=not any(map(own.holds, steps))))
         reserve = _FOR_OTHERS + len(ELSEWHERE) if others else 0
@@ -56,6 +59,12 @@ class Account:
         for piece in self._worth_a_line(others, own):
             self._take(ELSEWHERE, self._entry(piece, 80, with_step=piece.branch != self._branch))
 
+    def _still_matters(self, own: Piece, newest: Piece) -> bool:
+        """A side branch is about its last session. A main line has moved on with newer work."""
+        is_side = self._branch not in ("", *USUAL_MAIN_LINES)
+        is_last = is_side or own in self._fresh
+        return (is_last and pieces.is_recent(own, newest)) or self._is_open(own)
+
     def _worth_a_line(self, others: list[Piece], own: Piece | None) -> list[Piece]:
         """One a branch and author. Work that is over is news only if nothing came after it."""
         chosen: dict[tuple[str, str], Piece] = {}
@@ -67,15 +76,23 @@ class Account:
         return list(chosen.values())
 
     def _is_open(self, piece: Piece) -> bool:
-        standing, work = self._standings.of(piece), piece.work
-        if any(map(piece.holds, self._steps)) or standing.uncommitted:
+        standing, work = self._standing(piece), piece.work
+        is_fresh = piece in self._fresh
+        if any(map(piece.holds, self._steps)) or (is_fresh and standing.uncommitted):
             return True
-        waits = standing.pull.endswith("open") or piece.summary.unmerged
-        left = work.waits or work.steps or work.tasks or standing.failing or standing.interrupted
+        waits = standing.pull.endswith("open") or piece.summary.unmerged or work.waits
+        left = is_fresh and (work.steps or work.tasks or standing.failing or standing.interrupted)
         return bool(waits or left) and not (standing.is_over() or standing.pull.endswith(_ENDED))
 
+    def _standing(self, piece: Piece) -> Standing:
+        """A session that stopped with all its edits committed has left nothing half done."""
+        standing, work = self._standings.of(piece), piece.work
+        return (
+            standing.replace(interrupted=False) if work.commits and not work.in_flight else standing
+        )
+
     def _entry(self, piece: Piece, longest: int, *, with_step: bool) -> Entry:
-        standing = self._standings.of(piece)
+        standing, is_fresh = self._standing(piece), piece in self._fresh
         work = piece.work if self._private else piece.work.wordless()
         piece = Piece(piece.summary, work)
         where = [f"on {shorten(piece.branch, 60)}"] if piece.branch else []
@@ -86,7 +103,7 @@ class Account:
         stated = _in_order([step for step in self._steps if piece.holds(step)])
         if with_step and stated:
             text += f" Next: {shorten(stated[0].text, longest + 40)} [{stated[0].id}]"
-        elif work.waits or work.steps or not stated:
+        elif work.waits or (is_fresh and (work.steps or not stated)):
             text += f" {_ahead(piece, standing, longest + 60)}"
         changes = {"text": text.strip(), "detail": "", "tags": [], "unmerged": False}
         return piece.summary.replace(confirmed=True, date=work.date, **changes)
