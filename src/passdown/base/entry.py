@@ -50,7 +50,7 @@ class Entry(Struct):
 
     links: list[tuple[str, str]] = []  # (a key of LINKS, an id)
     pinned: bool = False
-    origin: str = ""  # stated, user, model, GUESSED, facts or wall; empty for notes
+    origin: str = ""  # stated, user, model, GUESSED, facts, wall or habit; empty for notes
     source: str = ""  # the id of the event that it came from
     last_line: int = 0
     topic: str = ""  # the headings above a foreign note: searchable, and not stored

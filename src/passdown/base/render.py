@@ -42,6 +42,8 @@ def line(entry: Entry, *, in_file: bool = False) -> str:
     if entry.origin == "wall":
         said = ". ".join(filter(None, [entry.text, entry.detail]))
         return inert(f"- [{about}] {said}", in_file=in_file)
+    if entry.origin == "habit":
+        return inert(f"- [{about}] The user asked: “{entry.text}”", in_file=in_file)
     label = "Rule" if entry.is_rule else _LABELS.get(entry.kind, entry.kind.capitalize())
     label += entry.speaker and f" ({entry.speaker})"
     tags = "".join(f"[{tag}] " for tag in entry.tags if not (entry.is_rule and tag == "rule"))
@@ -75,7 +77,9 @@ def tally(entries: list[Entry]) -> str:
     nouns = {"question": "open question", "next": "next step", "context": "note", "process": "note"}
     nouns["brief"] = "line of the brief"
     plurals = {"summary": "summaries", nouns["brief"]: "lines of the brief"}
-    kinds = ["rule" if entry.is_rule else nouns.get(entry.kind, entry.kind) for entry in entries]
+    nouns["habit"] = "repeated request"
+    sorts = ("rule" if e.is_rule else "habit" if e.origin == "habit" else e.kind for e in entries)
+    kinds = [nouns.get(sort, sort) for sort in sorts]
     return ", ".join(
         count(kinds.count(kind), kind, plurals.get(kind, "")) for kind in dict.fromkeys(kinds)
     )

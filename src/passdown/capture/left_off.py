@@ -13,16 +13,17 @@ from passdown.extract import leftovers, prose
 from passdown.extract.digest import FORGOTTEN, Item
 from passdown.extract.draft import Draft
 from passdown.extract.facts import Facts
+from passdown.habits import learn as habits
 from passdown.index import tips
 from passdown.logs import dates
 from passdown.logs import line as grammar
-from passdown.records.passages import AGENT, CHOICE, PLAN, USER
+from passdown.records.passages import AGENT, CALLS, CHOICE, PLAN, USER
 from passdown.records.quotes import Quotes
 from passdown.shell.errors import reports
 from passdown.work import pieces, state, stored
 from passdown.work.state import Work
 
-_MOST_FILES, _MOST_ITEMS = 40, 12
+_MOST_FILES, _MOST_ITEMS, _MOST_FOLLOW_UPS = 40, 12, 40
 _ASIDE_CALLS = 5  # a session with more has looked into something
 _BARE_REPLY = 15  # characters: "yes", "go on"
 
@@ -83,6 +84,9 @@ def _add_requests(work: Work, items: list[Item]) -> None:
     asked = [text for text in asked if len(text) > _BARE_REPLY] or asked[:1]
     work.goal = "".join(_short(asked[:1], 600))
     work.requests = _short(asked[1:][-3:], 300)
+    begun = next((n for n, item in enumerate(items) if item.role in CALLS), len(items))
+    typed = [i.text for i in items[begun:] if i.role == USER and habits.is_typed(i.text)]
+    work.follow_ups = typed[-_MOST_FOLLOW_UPS:]
     work.choices = _short([item.text for item in items if item.role == CHOICE][-3:], 300)
 
 

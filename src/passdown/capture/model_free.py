@@ -9,7 +9,7 @@ from passdown.base import config, files, git, progress
 from passdown.base.entry import GUESSED, Entry
 from passdown.base.errors import ChangedMeanwhile, PassdownError, describe
 from passdown.base.project import Project
-from passdown.capture import left_off, quoting
+from passdown.capture import asked_again, left_off, quoting
 from passdown.capture.ledger import Due, open_ledger, stamp
 from passdown.capture.merge import Merge, Result
 from passdown.capture.merge_draft import is_idle_script, merge_draft
@@ -62,6 +62,8 @@ def _capture(project: Project, path: str, request: Request, put_back: Container[
             merge.work = left_off.describe(merge, made)
             if not request.dry_run:
                 left_off.keep(merge, merge.work, compacting=compacting)
+            if records and for_log and request.occasion is not Occasion.TURN_END:
+                asked_again.keep(merge, merge.work, made.items)
             known.size = None if request.occasion is Occasion.TURN_END else size
             known.transcript = path
         if (

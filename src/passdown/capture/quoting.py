@@ -1,4 +1,4 @@
-"""Whether a log may quote the user, and where their rules go if it may not."""
+"""Whether a log may quote the user, and the private log that may."""
 
 from datetime import datetime
 from pathlib import Path
@@ -28,11 +28,11 @@ def keep_apart(
     session: Session,
     started: datetime,
     scrub: Scrubber,
-    rules: list[Entry],
+    quotes: list[Entry],
 ) -> list[Entry]:
-    """Put rules in the session's private log. Returns the new ones; deleted ones stay out."""
+    """Put quotes in the session's private log. Returns the new ones; deleted ones stay out."""
     path = private_log(project, session.id)
-    if not (rules or path.exists()):
+    if not (quotes or path.exists()):
         return []
     owner, document = f"{session.id} apart", Document(str(path), scrub.redact)
     known = {
@@ -43,18 +43,18 @@ def keep_apart(
     forgotten = ledger.forgotten()
     new = [
         r
-        for r in rules
+        for r in quotes
         if r.id not in known and forgotten.isdisjoint([fingerprint(r), stable_hash(r.source)])
     ]
     dead = [e for e in document.log.entries if e.source in session.taken_back]
     document.remove([entry for entry in dead if untouched(entry, session.id)])
     if new and not document.text:
         files.touch(str(path))
-        document.begin(started, {"session": session.id}, title="Rules")
+        document.begin(started, {"session": session.id}, title="In the user's words")
     document.add(new)
     if new or dead:
         document.save()
-    for rule in document.log.entries:  # all, as a capture may have died before it told the ledger
-        if rule.origin:
-            ledger.wrote(owner, rule, "")
+    for each in document.log.entries:  # all, as a capture may have died before it told the ledger
+        if each.origin:
+            ledger.wrote(owner, each, "")
     return new

@@ -61,7 +61,7 @@ class Filter(Struct):
     linking: bool = False
     walls: bool = False
     rules: bool = False
-    lessons: bool = False  # no summary, and no list of files or commits
+    lessons: bool = False  # no summary, list of files or commits, or repeated request
     after: tuple[str, str, int] | None = None  # an entry's `position`
 
     def sql(self) -> tuple[str, list[object]]:
@@ -91,7 +91,7 @@ class Filter(Struct):
             (self.linking, "links != '[]'", []),
             (self.walls, WALL, []),
             (self.rules, RULE, []),
-            (self.lessons, "origin != 'facts' AND kind != 'summary'", []),
+            (self.lessons, "origin NOT IN ('facts', 'habit') AND kind != 'summary'", []),
             (self.after, "(started, path, line) > (?, ?, ?)", [*(self.after or ())]),
         ]
         return _all_of(conditions)

@@ -8,6 +8,7 @@ from passdown.base.project import Project
 from passdown.base.struct import Struct
 from passdown.brief import pushed
 from passdown.brief.line import SECTIONS
+from passdown.habits import pushed as habits
 from passdown.index.rows import Filter
 from passdown.index.store import Index
 from passdown.recall import overruled_lines, relevance
@@ -97,6 +98,12 @@ def _teammates_rules(sources: Sources) -> Candidates:
     return [(rule.replace(speaker=rule.author), reason) for rule, reason in others]
 
 
+def _habits(sources: Sources) -> Candidates:
+    """Where there is a brief, its writer has read these requests, and has said what lasts."""
+    found = [] if sources.brief else habits.requests(sources.index)
+    return [(entry, "asked for in several sessions") for entry in found]
+
+
 def _for_query(sources: Sources) -> Candidates:
     if not sources.query:
         return []
@@ -131,7 +138,9 @@ def _lessons(sources: Sources) -> Candidates:
 
 
 def _global_notes(sources: Sources) -> Candidates:
-    found = sources.select("global", Filter(kinds=["context", "process"], personal=True))
+    found = sources.select(
+        "global", Filter(kinds=["context", "process"], personal=True, lessons=True)
+    )
     return [(e, why) for e, why in found if not e.text.endswith(tuple(n for _, n in e.links))]
 
 
@@ -157,6 +166,7 @@ LAYERS = [
     _work(lines.HERE),
     _work(lines.NOTED),
     _work(lines.ELSEWHERE),
+    Layer(title=habits.TITLE, candidates=_habits, share=0.25, for_subagents=False),
     Layer(title="Teammates' rules:", candidates=_teammates_rules, share=0.25),
     Layer(
         title="Commands that failed in several sessions, and what ran next:",

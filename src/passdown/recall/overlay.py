@@ -201,6 +201,8 @@ def explain(index: Index, overlay: Overlay) -> list[Verdict]:
             reason = "a newer decision overrules it; `passdown review` settles that"
         elif entry.origin == "wall":
             reason = "a wall that is gone, or cost less than those shown"
+        elif entry.origin == "habit":
+            reason = "a repeated request that is old, or that another line stands for"
         elif entry.kind in ("context", "process") and not layers.is_own_note(entry):
             reason = "it comes back by search or hint, unless pinned"
         else:

@@ -29,6 +29,7 @@ class Work(Struct):
     title: str = ""
     goal: str = ""
     requests: list[str] = []  # the last few after the first
+    follow_ups: list[str] = []  # what the user typed once work had begun, to find habits in
     choices: list[str] = []  # what the user picked, or said when they refused a call
     closing: str = ""  # the agent's last report
     steps: list[str] = []  # what that lists as still to do
@@ -47,7 +48,7 @@ class Work(Struct):
 _TYPES = {name: type(value) for name, value in vars(Work()).items()}
 SAID = (
     *("title", "goal", "requests", "choices", "closing", "steps", "outlook", "question"),
-    *("tasks", "tasks_done", "failure", "waits"),
+    *("tasks", "tasks_done", "failure", "waits", "follow_ups"),
 )
 
 

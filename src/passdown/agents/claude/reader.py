@@ -196,7 +196,7 @@ class _Reader:
                 yield from _finish(call or Event("tool", name), block, row)
         if not (text := text_of(content)):
             return
-        typed = mapping(row, "origin").get("kind", "human") == "human"
+        typed = mapping(row, "origin").get("kind", "human") == "human" and not _loads_tool(content)
         arguments, self.arguments = self.arguments, _arguments(text)
         if row.get("isMeta") or row.get("isCompactSummary") or not typed:
             # A slash command's text repeats its arguments, which would make them look like an echo.
@@ -287,3 +287,9 @@ def _finish(call: Event, result: Json, row: Json) -> Iterator[Event]:
     yield call
     if call.denied and (said := re.search(r"the user said:\s*(.+)", output, re.DOTALL)):
         yield Event("answer", call.id, said[1].partition("\n\nNote: The user's next")[0])
+
+
+def _loads_tool(content: object) -> bool:
+    """The client follows a tool's definition with a text of its own, in the user's name."""
+    parts = (part for block in objects(content) for part in objects(block.get("content")))
+    return any(part.get("type") == "tool_reference" for part in parts)
