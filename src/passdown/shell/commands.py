@@ -90,6 +90,11 @@ def outline(step: Step) -> str:
     return errors.key([re.sub(r"\b[a-f]*+\d[\da-f]*+\b", "0", token[:200]) for token in step])
 
 
+def shape(step: Step) -> str:
+    """Equal for two runs of one command that differ only in their operands."""
+    return " ".join([*action(step), *sorted(flags(step))])
+
+
 def quote(some: list[Step], keep: set[str]) -> str:
     """Each step on a short line. Flags are spared, and so are operands with a word in `keep`."""
     return "\n".join(one_line(_brief(step, keep)) for step in some)

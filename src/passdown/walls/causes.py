@@ -8,6 +8,11 @@ from passdown.shell import errors
 
 PROGRAM, FLAG, GLOB, FOLDER = "program", "flag", "glob", "folder"
 FOLDER_KEY = errors.key(["wrong", "folder"])
+GLOB_KEY = errors.key(["no", "matches", "found"])  # of any pattern that is no flag's value
+LOST = (
+    "The path starts at the repository root, "
+    "but an earlier `cd` had left the shell in another directory"
+)
 _MARKS = ("not found", "no such", "no matches", "flag", "option", "argument", "switch")
 _LINES = (
     (PROGRAM, r"command not found: ([\w.+-]+)$"),
@@ -61,8 +66,7 @@ class Cause(Struct):
             PROGRAM: f"There is no `{self.name}` on the PATH",
             FLAG: f"It has no `{flag}`",
             GLOB: "zsh stops at a pattern that matches no file, unless it is quoted",
-            FOLDER: "The path starts at the repository root, "
-            "but an earlier `cd` had left the shell in another directory",
+            FOLDER: LOST,
         }[self.kind]
 
 

@@ -1,6 +1,7 @@
 """Adding what one session met to the project's walls."""
 
 from collections import Counter
+from math import inf
 
 from passdown.base.text import clean, one_line, shorten, words
 from passdown.shell import commands, errors
@@ -95,6 +96,7 @@ def _new(failure: Failure, scrub: Scrub) -> Wall:
         error=shorten(error, 160).replace("`", "'") or "[redacted]",
         cause=scrub(first.cause.explanation()) if first.cause and error else "",
         proven=False,
+        look=commands.only_reads(first.step),
     )
 
 
@@ -161,9 +163,21 @@ def _pattern(failure: Failure) -> str:
     return f"{' '.join(commands.action(step))} * {named[0]} *" if named else ""
 
 
+class _Passed:
+    """The steps of a session that passed."""
+
+    def __init__(self, calls: list[Call]) -> None:
+        steps = [step for call in calls for step in call.stages]
+        self.names = {name for step in steps for name in commands.names(step)}
+        self.first_run: dict[str, int] = {}  # by a step's outline, and by its shape
+        for at, step in enumerate(steps):
+            self.first_run.setdefault(commands.outline(step), at)
+            self.first_run.setdefault(commands.shape(step), at)
+
+
 def _see_use(known: Walls, finder: Finder, passed: list[Call], number: int) -> None:
     """Note the walls whose program ran, whose command now works, or that were never errors."""
-    order = list(dict.fromkeys(commands.outline(step) for call in passed for step in call.stages))
+    steps = _Passed(passed)
     ran = {errors.key([n]) for c in finder.calls for step in c.stages for n in commands.names(step)}
     always = finder.greetings() & {
         line for call in passed if call.surely_ran for line in call.edges
@@ -174,16 +188,18 @@ def _see_use(known: Walls, finder: Finder, passed: list[Call], number: int) -> N
             wall.used = max(wall.used, number)
         if not (wall.cause or wall.pattern):  # else the error is about a word of the command
             wall.greeting |= wall.key in greetings or len(wall.programs) > _MOST_PROGRAMS
-        if number > max(wall.met) and number not in wall.passed and _works(wall, passed, order):
+        if number > max(wall.met) and number not in wall.passed and _works(wall, steps):
             wall.passed = [*wall.passed[-5:], number]
 
 
-def _works(wall: Wall, passed: list[Call], order: list[str]) -> bool:
+def _works(wall: Wall, passed: _Passed) -> bool:
     cause = causes.of_wall(wall.key, wall.error)
     if matching.is_shells(wall.key, wall.error):
         return False  # such a command mostly works, and the trap is still there
     if cause and cause.kind == causes.PROGRAM and wall.cause and not wall.needs_steps:
-        return any(cause.name in commands.names(step) for call in passed for step in call.stages)
+        return cause.name in passed.names
     # If it worked after the remedy's first steps, the warning was merely heeded.
-    steps = {commands.outline(step) for way in wall.worked for step in commands.steps(way)[:-1]}
-    return any(steps.isdisjoint(order[: order.index(o)]) for o in wall.outlines if o in order)
+    *first, last = commands.steps("\n".join(wall.worked[:1])) or [[]]
+    heeded = min((passed.first_run.get(commands.shape(step), inf) for step in first), default=inf)
+    forms = [*wall.outlines, commands.shape(last)] if wall.needs_steps and last else wall.outlines
+    return any(passed.first_run.get(form, inf) < heeded for form in forms)

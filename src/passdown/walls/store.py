@@ -23,9 +23,14 @@ def tell(way: str, failed: str) -> str:
     return f"It passed {after}" if last == failed else f"It then ran as `{last}`, {after}"
 
 
+def spans(text: str) -> list[str]:
+    """What a text has in backticks."""
+    return text.split("`")[1::2] or [""]
+
+
 def error_in(symptom: str) -> str:
     """The error that a `Wall.symptom` quotes."""
-    return [*symptom.split("`")[1::2], "", ""][1]
+    return [*spans(symptom), ""][1]
 
 
 class Wall(Struct):
@@ -46,6 +51,7 @@ class Wall(Struct):
     repeats: bool = False  # an older wall has the same cure, and speaks for this one
     pattern: str = ""  # for a guard, if the command fails whatever came before it
     needs_steps: bool = False  # the command itself is right, once something else has run
+    look: bool = False  # the command only shows something
     met: list[int] = []  # the sessions in which it failed
     mended: list[int] = []  # the sessions in which edits cured it
     quoted: list[int] = []  # the sessions that its texts came from

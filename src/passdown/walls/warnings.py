@@ -10,7 +10,7 @@ from passdown.guards import guard_file
 from passdown.index.rows import Filter
 from passdown.index.store import Index
 from passdown.walls.former import reworded
-from passdown.walls.store import TAG, Wall, Walls
+from passdown.walls.store import TAG, Wall, Walls, spans
 
 LEAD = "Earlier sessions met this error. This is what ran then, and is not advice:"
 MOST_HINTS = 2
@@ -26,22 +26,28 @@ def _logged(index: Index) -> dict[str, Entry]:
 
 
 def to_warn_of(index: Index, project: Project) -> list[tuple[Entry, str]]:
-    """The gotchas of the walls that still stand, the costliest first, each with the reason."""
+    """The walls that earn a warning, the likeliest first, each with the reason."""
     if not (logged := _logged(index)):
         return []
+    from passdown.walls import worth
+
     known = Walls(project)
-    own, found = known.by_key(), []
+    own, now, found = known.by_key(), len(known.sessions), []
     newest = _month(index.entries.select(Filter(kinds=["summary"]), 1) or [*logged.values()][-1:])
     for key, entry in logged.items():
         if wall := own.get(key):
-            weight, reason = wall.weight(len(known.sessions)), f"a wall, {times(wall)}"
+            weight = wall.weight(now) if worth.is_likely(wall, now) else 0
+            reason = f"a wall, {times(wall)}"
         else:
             is_recent = newest - _month([entry]) <= _TEAMMATES_MONTHS
             weight, reason = _TEAMMATES_WEIGHT if is_recent else 0, "a wall"
-        if weight and entry.status == "current" and (plain := reworded(entry, wall)):
-            found.append((weight, entry.position, plain, reason))
-    found.sort(key=lambda row: row[:2], reverse=True)
-    return [(without_stopped(entry, project), reason) for _, _, entry, reason in found]
+        plain = reworded(entry, wall) if weight and entry.status == "current" else None
+        if plain and (warning := worth.as_warning(plain)):
+            found.append((weight, entry.position, without_stopped(warning, project), reason))
+    by_cause: dict[str, tuple[Entry, str]] = {}
+    for _, _, entry, reason in sorted(found, key=lambda row: row[:2], reverse=True):
+        by_cause.setdefault(worth.cause_of(entry), (entry, reason))
+    return list(by_cause.values())
 
 
 def note_warnings(project: Project, shown: list[Entry]) -> None:
@@ -97,14 +103,14 @@ def met_by(
 
 def _quotes(own: dict[str, Wall], logged: dict[str, Entry]) -> dict[str, list[str]]:
     """Each wall's command and error, by its key."""
-    found = {key: [*_spans(entry.text), ""][:2] for key, entry in logged.items()}
+    found = {key: [*spans(entry.text), ""][:2] for key, entry in logged.items()}
     return found | {key: [wall.command, wall.error] for key, wall in own.items()}
 
 
 def _runs_its_program(command: str, wall: Wall | None, entry: Entry) -> bool:
     from passdown.shell import commands
 
-    its = (commands.program(step, entry.text) for step in commands.steps(_spans(entry.text)[0]))
+    its = (commands.program(step, entry.text) for step in commands.steps(spans(entry.text)[0]))
     return not commands.programs(command).isdisjoint(wall.programs if wall else its)
 
 
@@ -126,15 +132,11 @@ def signs(index: Index, project: Project) -> list[tuple[list[str], list[str]]]:
     return found
 
 
-def _spans(text: str) -> list[str]:
-    return text.split("`")[1::2] or [""]
-
-
 def without_stopped(entry: Entry, project: Project) -> Entry:
     """A remedy that a guard would stop is left out."""
     if not (guards := guard_file.load(project).guards):
         return entry
     from passdown.guards.judge import Attempt, first_stop
 
-    stopped = any(first_stop(guards, Attempt(project, span)) for span in _spans(entry.detail))
+    stopped = any(first_stop(guards, Attempt(project, span)) for span in spans(entry.detail))
     return entry.replace(detail="") if stopped else entry
