@@ -26,9 +26,9 @@ _, status, use = os.wait4(child, 0)
 print(status, use.ru_utime + use.ru_stime, use.ru_maxrss, file=sys.stderr)"""
 
 
-def cost(project, arguments, payload=None):
+def cost(project, arguments, payload=None, python=sys.executable):
     """CPU seconds, with those of its children, and peak megabytes of one Python process."""
-    command = [sys.executable, "-S", "-c", _METER, sys.executable, "-I", *arguments]
+    command = [sys.executable, "-S", "-c", _METER, python, "-I", *arguments]
     data = json.dumps(payload)
     done = subprocess.run(command, input=data, cwd=project, capture_output=True, text=True)
     status, seconds, memory = done.stderr.split()[-3:]

@@ -1,17 +1,23 @@
 import random
 import sqlite3
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from passdown.base import database
-from passdown.index import store, sync
+from passdown.index import build, store, sync
 
 
 def _other_schema(path):
     path.unlink()
     with sqlite3.connect(path) as db:
         db.execute("CREATE TABLE entries (x)")
+
+
+def _counts(index):
+    return dict(index.db.execute("SELECT * FROM vocabulary")), index.words.totals()
 
 
 def test_a_rebuilt_index_answers_as_one_that_grew(repo):
@@ -29,14 +35,25 @@ def test_a_rebuilt_index_answers_as_one_that_grew(repo):
 
     def answers():
         queries = [*words, *map(" ".join, zip(words, reversed(words), strict=True))]
-        counts = sync.read(
-            repo.project, lambda index: dict(index.db.execute("SELECT * FROM vocabulary"))
-        )
+        counts = sync.read(repo.project, _counts)
         return [repo.json("search", text) for text in queries], repo.run("context"), counts
 
     grown = answers()
     repo.run("reindex")
     assert answers() == grown
+
+
+def test_a_build_that_runs_out_of_time_has_the_newest_logs_and_is_finished_later(repo, monkeypatch):
+    for day in range(1, 6):
+        repo.write(f"memory/2026-01-0{day}.md", f"## Decisions\n- Straße {day} の設定 getFiles\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(build, "time", SimpleNamespace(monotonic=count(10**9, 0.5).__next__))
+        read = sync.read(repo.project, lambda index: index.logs.signatures())
+    assert sorted(Path(file).stem for file in read) == ["2026-01-04", "2026-01-05"]
+    monkeypatch.setattr(build, "_BATCH_LINES", 4)
+    finished = sync.read(repo.project, _counts)
+    sync.rebuild(repo.project)
+    assert sync.read(repo.project, _counts) == finished and finished[0]["fil"] == 5
 
 
 def test_edits_to_logs_are_seen_at_once(repo):

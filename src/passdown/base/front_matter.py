@@ -6,6 +6,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 _HANDLER = YAMLHandler(re.compile(r"(?m)^-{3,}[^\S\n]*$"))  # its own pattern eats blank lines
+_PLAIN = re.compile(r'([a-z]{1,40}): (\d+|"[^"\\]*")')
 
 
 def split(text: str) -> tuple[str, str]:
@@ -21,6 +22,9 @@ def load(block: str) -> tuple[dict[str, str], int | None]:
 
     People often leave a colon in a value unquoted, so such a block is read line by line.
     """
+    plain = [line.isprintable() and _PLAIN.fullmatch(line) for line in block.split("\n")]
+    if all(plain):  # as in our own logs, where YAML would take longer than all of the entries
+        return {pair[1]: pair[2].strip('"') for pair in plain if pair}, None
     try:  # the base loader keeps every value a string, so that `branch: no` is no boolean
         pairs, error_line = (_HANDLER.load(block, Loader=yaml.BaseLoader) or {}).items(), None
     except (yaml.YAMLError, AttributeError, RecursionError) as error:

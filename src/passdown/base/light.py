@@ -1,4 +1,4 @@
-"""`re`, `json` and `lru_cache` for the modules that every prompt loads.
+"""`re` and `json` for the modules that every prompt loads.
 
 Importing the real ones takes a fifth of a prompt's hook, and most prompts need no more of them than
 plain `loads` and `dumps`. These stand-ins answer alike, and import the real module for the rest.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import _json
 
-__all__ = ["json", "lru_cache", "re"]
+__all__ = ["json", "re"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,11 +62,5 @@ class _Json(_Deferred):
 if TYPE_CHECKING:
     import json
     import re
-    from functools import lru_cache
 else:
-    import _functools
-
     json, re = _Json("json"), _Deferred("re")
-
-    def lru_cache(maxsize):
-        return lambda function: _functools._lru_cache_wrapper(function, maxsize, False, tuple)

@@ -16,18 +16,20 @@ class Struct:
     """Every field needs an annotation and a default. A list is copied for each instance."""
 
     _defaults: dict[str, Any]
+    _lists: list[str]
 
     def __init_subclass__(cls) -> None:
         cls._defaults = {name: getattr(cls, name) for name in cls.__annotations__}
+        cls._lists = [name for name, default in cls._defaults.items() if isinstance(default, list)]
 
     def __init__(self, **values: Any) -> None:
-        for name, default in self._defaults.items():
+        self.__dict__ = fields = self._defaults | values
+        for name in self._lists:
             if name not in values:
-                values[name] = list(default) if isinstance(default, list) else default
-        if len(values) > len(self._defaults):
+                fields[name] = fields[name].copy()
+        if len(fields) > len(self._defaults):
             unknown = min(values.keys() - self._defaults.keys())
             raise TypeError(f"{type(self).__name__} has no field {unknown!r}")
-        self.__dict__ = values
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)

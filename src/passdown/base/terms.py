@@ -3,11 +3,11 @@
 FTS5 is given finished terms, so no text is ever read as its syntax.
 """
 
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from passdown.base.english import STOP, stem
 from passdown.base.entry import Entry
-from passdown.base.light import lru_cache
+from passdown.base.memo import memoised
 from passdown.base.text import SEPARATORS
 
 PART = 0.5  # the weight of a piece of a word, such as `staged` in `getStagedFiles`
@@ -35,12 +35,17 @@ def words(text: str) -> list[str]:
 
 
 def of(text: str) -> list[str]:
-    return [*chain.from_iterable(map(_of_chunk, text.split()))]
+    return _spaced(text).split()
 
 
-@lru_cache(maxsize=100_000)
-def _of_chunk(chunk: str) -> list[str]:
-    return [term for word in words(chunk) for term in of_word(word)[0]]
+def _spaced(text: str) -> str:
+    """The terms, each with one space after it."""
+    return "".join(map(_spaced_chunk, text.split()))
+
+
+@memoised
+def _spaced_chunk(chunk: str) -> str:
+    return "".join([f"{term} " for word in words(chunk) for term in of_word(word)[0]])
 
 
 def weighted(text: str) -> dict[str, float]:
@@ -53,17 +58,16 @@ def weighted(text: str) -> dict[str, float]:
     return weights
 
 
-def columns(entry: Entry) -> tuple[list[str], list[str]]:
-    """The terms of what an entry is about, and of the rest."""
-    return of(" ".join([*entry.tags, entry.text])), of(
-        " ".join([entry.detail, entry.topic, *entry.files])
-    )
+def columns(entry: Entry) -> tuple[str, str]:
+    """The terms of what an entry is about, and of the rest, each with one space after it."""
+    head, body = [*entry.tags, entry.text], [entry.detail, entry.topic, *entry.files]
+    return _spaced(" ".join(head)), _spaced(" ".join(body))
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def of_word(word: str) -> tuple[tuple[str, ...], int]:
     """A word's terms, and how many of the first stand for all of it rather than for a piece."""
-    if not word.isascii() and _among(word[0], _SPACELESS):
+    if not word.isascii() and _is_spaceless(word[0]):
         pairs = [word[at : at + 2] for at in range(len(word) - 1)]
         return (*pairs, *word), len(pairs) or 1
     if (lower := word.casefold()[:_LONGEST]) in STOP:
@@ -86,20 +90,25 @@ def _pieces(word: str) -> list[str]:
     return [word[start:end] for start, end in pairwise([*starts, len(word)])]
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def _unicode_words(run: str) -> list[str]:
     from unicodedata import category, normalize
 
-    bare = "".join(c for c in normalize("NFKD", run) if c.isascii() or not _among(c, _ACCENTS))
+    bare = "".join(c for c in normalize("NFKD", run) if not _is_accent(c))
     spaced, spaceless = [], False
     for character in normalize("NFC", bare):
-        if _among(character, _SPACELESS) != spaceless:
+        if _is_spaceless(character) != spaceless:
             spaceless = not spaceless
             spaced.append(" ")
         spaced.append(character if category(character)[0] in "LNM" else " ")
     return "".join(spaced).split()
 
 
-@lru_cache(maxsize=20_000)
-def _among(character: str, ranges: tuple[tuple[int, int], ...]) -> bool:
-    return any(low <= ord(character) <= high for low, high in ranges)
+@memoised
+def _is_spaceless(character: str) -> bool:
+    return any(low <= ord(character) <= high for low, high in _SPACELESS)
+
+
+@memoised
+def _is_accent(character: str) -> bool:
+    return any(low <= ord(character) <= high for low, high in _ACCENTS)

@@ -10,7 +10,8 @@ _INVISIBLE = (
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
-SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
+# For `str.translate`, which raises and catches an error for each character that its table lacks.
+SEPARATORS = "".join(c if c.isalnum() else " " for c in map(chr, range(128)))
 
 
 def clean(text: str) -> str:

@@ -2,49 +2,57 @@
 
 import sqlite3
 
-from sqlite_utils import Database
-
 from passdown.index import rows, store
 
+_TABLES = f"""
+CREATE TABLE logs (
+    number INTEGER PRIMARY KEY,
+    file TEXT, signature TEXT, problem TEXT, session TEXT, outcome TEXT, evidence TEXT,
+    sought INT  -- a hash of the old ids that it was searched for. NULL: its entries carry their ids
+);
+CREATE INDEX of_session ON logs(session);
 
-def create(connection: sqlite3.Connection) -> None:
-    db = Database(connection, execute_plugins=False)
-    log = dict.fromkeys(("file", "signature", "problem", "session", "outcome", "evidence"), str)
-    # `sought` hashes the old ids that a log was searched for. NULL: its entries carry their ids.
-    logs = db.create_table("logs", {"number": int, **log, "sought": int}, pk="number")
-    logs.create_index(["session"])
-    entries = db.create_table(
-        "entries",
-        {
-            "number": int,
-            "log": int,
-            "fingerprint": int,
-            "repeats": int,  # how many current entries say the same
-            "stated": str,  # the status that its own note gives it
-            **dict.fromkeys((*rows.PLAIN, *rows.LISTS), str),
-            **dict.fromkeys((*rows.NUMBERS, *rows.FLAGS), int),
-        },
-        pk="number",
-    )
-    for columns in ("log", "id", "fingerprint", "kind confirmed started", "branch started"):
-        entries.create_index(columns.split())
-    cites = db.create_table("cites", {"entry": int, "name": str, "file": str, "symbol": str})
-    cites.create_index(["file"])
-    cites.create_index(["entry"])
-    cites.create_index(["name"])
-    # A link's id from an earlier parser, for text that is now in `entry`, perhaps as just a piece.
-    db.create_table("old_ids", {"log": int, "id": str, "entry": str, "piece": int})
-    check = dict.fromkeys(("name", "file", "symbol", "state"), str)
-    db.create_table("checked", {**check, "gone": int}, pk="name")
-    # Partial indexes keep the rare cases cheap to find among any number of entries.
-    rare = {"linked": "links != '[]'", "past": "status != 'current'", "repeated": "repeats > 1"}
-    rare |= {"pins": "pinned", "gone": "stale", "aside": "unmerged"}
-    rare |= {"walls": rows.WALL, "rules": rows.RULE, "summaries": rows.SUMMARY}
-    for name, condition in rare.items():
-        db.execute(f"CREATE INDEX {name} ON entries(started) WHERE {condition}")
-    db.execute("CREATE VIRTUAL TABLE words USING fts5(head, body, tokenize=ascii)")
-    # FTS5 would count a term's entries by reading them all.
-    db.execute("CREATE TABLE vocabulary (term TEXT PRIMARY KEY, entries INT) WITHOUT ROWID")
-    db.execute("CREATE TABLE totals (entries INT, head INT, body INT, sentinels TEXT)")
-    db.execute("INSERT INTO totals VALUES (0, 0, 0, '{}')")
-    db.execute(f"PRAGMA user_version = {store.VERSION}")
+CREATE TABLE entries (
+    number INTEGER PRIMARY KEY, log INT, fingerprint INT,
+    repeats INT,  -- how many current entries say the same
+    stated TEXT,  -- the status that its own note gives it
+    {", ".join(f"{name} TEXT" for name in (*rows.PLAIN, *rows.LISTS))},
+    {", ".join(f"{name} INT" for name in (*rows.NUMBERS, *rows.FLAGS))}
+);
+CREATE INDEX of_log ON entries(log);
+CREATE INDEX of_id ON entries(id);
+CREATE INDEX of_fingerprint ON entries(fingerprint);
+CREATE INDEX of_kind ON entries(kind, confirmed, started);
+CREATE INDEX of_branch ON entries(branch, started);
+
+-- Partial indexes keep the rare cases cheap to find among any number of entries.
+CREATE INDEX linked ON entries(started) WHERE links != '[]';
+CREATE INDEX past ON entries(started) WHERE status != 'current';
+CREATE INDEX repeated ON entries(started) WHERE repeats > 1;
+CREATE INDEX pins ON entries(started) WHERE pinned;
+CREATE INDEX gone ON entries(started) WHERE stale;
+CREATE INDEX aside ON entries(started) WHERE unmerged;
+CREATE INDEX walls ON entries(started) WHERE {rows.WALL};
+CREATE INDEX rules ON entries(started) WHERE {rows.RULE};
+CREATE INDEX summaries ON entries(started) WHERE {rows.SUMMARY};
+
+CREATE TABLE cites (entry INT, name TEXT, file TEXT, symbol TEXT);
+CREATE INDEX of_file ON cites(file);
+CREATE INDEX of_entry ON cites(entry);
+CREATE INDEX of_name ON cites(name);
+CREATE TABLE checked (name TEXT PRIMARY KEY, file TEXT, symbol TEXT, state TEXT, gone INT);
+
+-- A link's id from an earlier parser, for text that is now in `entry`, perhaps as just a piece.
+CREATE TABLE old_ids (log INT, id TEXT, entry TEXT, piece INT);
+
+CREATE VIRTUAL TABLE words USING fts5(head, body, tokenize=ascii);
+CREATE VIRTUAL TABLE counted USING fts5vocab(words, row);
+-- A copy of `counted`, which counts a term's entries by reading them all.
+CREATE TABLE vocabulary (term TEXT PRIMARY KEY, entries INT) WITHOUT ROWID;
+CREATE TABLE totals (entries INT, head INT, body INT, sentinels TEXT);
+INSERT INTO totals VALUES (0, 0, 0, '{{}}');
+"""
+
+
+def create(db: sqlite3.Connection) -> None:
+    db.executescript(f"BEGIN; {_TABLES} PRAGMA user_version = {store.VERSION}; COMMIT")

@@ -11,12 +11,15 @@ def folder(project: Project) -> str:
     return project.state("copy")
 
 
-def keep(project: Project, path: str) -> None:
-    """Copy a file of the memory folder, or drop its copy if we have removed it."""
-    memory = config.memory_dir(project)
-    if not folders.inside(path, memory):
-        return
-    copy = os.path.join(folder(project), os.path.relpath(path, memory))
+def keep(project: Project, *paths: str) -> None:
+    """Copy files of the memory folder, or drop the copy of one that we have removed."""
+    memory, top = config.memory_dir(project), folder(project)
+    for path in paths:
+        if folders.inside(path, memory):
+            _copy(path, os.path.join(top, os.path.relpath(path, memory)))
+
+
+def _copy(path: str, copy: str) -> None:
     try:
         with open(path, "rb") as file:
             files.write(copy, file.read(), private=True, durable=False)

@@ -33,6 +33,8 @@ _FIELD = re.compile(
     rf"[*_]{{0,2}}(?P<label>{_DETAILS}|{_LINKS}){_COLON}\s*",
     re.IGNORECASE,
 )
+_A_COLON = re.compile(":")
+_NOTHING = re.compile(r"\W*(?:(?:none|n/?a|tbd|todo|nothing)(?: yet)?\W*)?", re.IGNORECASE)
 _COMMENT = re.compile(rf"<!--\s*({ID})((?: [^\s<>]+)*?)\s*-->")
 
 
@@ -48,7 +50,7 @@ def has_id(text: str) -> bool:
 
 def says_nothing(text: str) -> bool:
     """Whether it is only a word such as "None.", which stands where there is no entry."""
-    return bool(re.fullmatch(r"(?i)\W*(?:(?:none|n/?a|tbd|todo|nothing)(?: yet)?\W*)?", text[:40]))
+    return bool(_NOTHING.fullmatch(text[:40]))
 
 
 def fields(line: str) -> tuple[str, str, list[tuple[str, str]]]:
@@ -71,7 +73,7 @@ def fields(line: str) -> tuple[str, str, list[tuple[str, str]]]:
 def _marks(line: str) -> Iterator[re.Match[str]]:
     """Where fields open. Looking only just before colons is many times faster than all over."""
     end = 0
-    for colon in re.finditer("[:：]", line):
+    for colon in _A_COLON.finditer(line.replace("：", ":")):
         if mark := _FIELD.search(line, max(end, colon.start() - 40), colon.end() + 3):
             mark = _FIELD.match(line, mark.start()) or mark
             end = mark.end()
@@ -189,4 +191,5 @@ def _unescape(text: str) -> str:
     def character(match: re.Match[str]) -> str:
         return chr(code) if (code := int(match[1])) < 0x110000 and chr(code).isprintable() else ""
 
-    return re.sub(r"&#(\d{1,7});", character, text.replace("<br>", "\n"))
+    text = text.replace("<br>", "\n") if "<" in text else text
+    return re.sub(r"&#(\d{1,7});", character, text) if "&" in text else text

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-
-from markdown_it import MarkdownIt
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from passdown.base.entry import SECTIONS, Entry
 from passdown.logs import dates
 from passdown.logs import line as grammar
 
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "html_block"])
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _BARE = {name.lower() for name in SECTIONS.values()} | {"gotchas", "key decisions", "learnings"}
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])(?:\s+|$)")
+_PLAIN_HEADING = re.compile(r"(#{1,6}) (\w.*\w)")
+_PLAIN_BLOCK = re.compile(r"(- )?(?=[^\s\d#>|:<+=~*_`-]|`[^`])")  # the text opens with no markup
 
 
 @dataclass
@@ -41,7 +45,7 @@ class Block:
     @cached_property
     def unwrapped(self) -> str:
         """The text without the line breaks that only wrap it."""
-        if self.form == "code" or "```" in self.text:
+        if self.form == "code" or "\n" not in self.text or "```" in self.text:
             return self.text
         opens = r"\s*(?:[-*+] |\d+[.)] |\*\*[^*]+(?::\*\*|\*\*:))"
         return re.sub(rf"(?:(?<![ \t])[ \t]+)?\n(?!{opens})\s*", " ", self.text)
@@ -87,7 +91,39 @@ def is_bare_heading(line: str) -> bool:
 
 def outline(lines: list[str]) -> Section:
     lines = _as_markdown(lines)
-    tokens = _PARSER.parse("\n".join(lines))
+    return _plain_outline(lines) or _parsed_outline(lines)
+
+
+def _plain_outline(lines: list[str]) -> Section | None:
+    """Our own logs need no parser: each of their lines is a heading, an item or a paragraph."""
+    path = [Section()]
+    for number, (above, line) in enumerate(pairwise(["", *lines]), 1):
+        if heading := _PLAIN_HEADING.fullmatch(line):
+            _enter(path, Section(heading[2], len(heading[1]), number))
+        elif (block := _PLAIN_BLOCK.match(line)) and (block[1] or not above):
+            form = "item" if block[1] else "paragraph"
+            path[-1].blocks.append(Block(form, line[block.end() :], number, number))
+        elif line:
+            return None
+    return path[0]
+
+
+def _enter(path: list[Section], section: Section) -> None:
+    while path[-1].level >= section.level:
+        path.pop()
+    path[-1].children.append(section)
+    path.append(section)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "html_block"])
+
+
+def _parsed_outline(lines: list[str]) -> Section:
+    tokens = _parser().parse("\n".join(lines))
     path = [Section()]
     columns: list[str] = []
     for at, token in enumerate(tokens):
@@ -102,10 +138,7 @@ def outline(lines: list[str]) -> Section:
             if token.markup[0] != "#" and (end - start > 2 or "<!--" in text):
                 form, text = "paragraph", section.title  # prose above a rule is no heading
             else:
-                while path[-1].level >= section.level:
-                    path.pop()
-                path[-1].children.append(section)
-                path.append(section)
+                _enter(path, section)
         elif token.type == "list_item_open" and token.level == 1:
             bullet = _BULLET.match(text)
             form, text = "item", text[bullet.end() if bullet else 0 :]

@@ -56,9 +56,8 @@ def _is_our_line(text: str, kind: str) -> bool:
 
 def _continues(entry: Entry, block: Block) -> bool:
     """Whether someone added this to the entry above it."""
+    if grammar.has_id(block.text) or (block.form != "code" and grammar.labelled(block.text)):
+        return False
     more_summary = entry.kind == "summary" and not entry.id
     field = entry.kind in grammar.DETAIL_LABELS and grammar.fields(f"x\n{block.text}")[0] == "x"
-    is_its_own = grammar.has_id(block.text) or (
-        block.form != "code" and grammar.labelled(block.text)
-    )
-    return not is_its_own and (more_summary or field or block.form == "code")
+    return more_summary or field or block.form == "code"

@@ -1,5 +1,6 @@
 """Reading any markdown file as a log. Nothing here writes, and no content makes it raise."""
 
+import io
 import os
 import re
 from datetime import datetime
@@ -21,7 +22,7 @@ _CITED = re.compile(r"`((?:\w[\w.-]*/)+[\w.-]+\.[A-Za-z]\w{0,5}|[\w./-]+\.\w+(?=
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, this counts them as editors do."""
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def read(path: str) -> Log:
@@ -125,11 +126,12 @@ def _start(log: Log, name: str) -> datetime | None:
 def _complete(log: Log, name: str, modified: datetime) -> None:
     """Give each entry what it has from its file: date, session, author and, if need be, an id."""
     meta, start = log.meta, _start(log, name) or modified
+    day, started = start.date().isoformat(), dates.sortable(start)
     for entry in log.entries:
-        dated = entry.date and "started" not in meta
-        moment = datetime.fromisoformat(entry.date) if dated else start
-        moment = start if moment.date() == start.date() else moment
-        entry.date, entry.started = moment.date().isoformat(), entry.noted or dates.sortable(moment)
+        if entry.date and entry.date != day and "started" not in meta:
+            entry.started = entry.noted or dates.sortable(datetime.fromisoformat(entry.date))
+        else:
+            entry.date, entry.started = day, entry.noted or started
         entry.session, entry.author = meta.get("session") or None, meta.get("author", "")
         entry.branch = entry.branch or meta.get("branch", "")
     note_ids.assign(log, name)

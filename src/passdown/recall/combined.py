@@ -78,9 +78,7 @@ def ranked(
         return []
     entries = search(index, text, chosen, max(limit, 15) if excerpts else limit, vectors)
     query = Query(index, text, _Both(index, excerpts) if excerpts else None)
-    found = [
-        Found(e, [term for part in terms.columns(e) for term in part], _penalty(e)) for e in entries
-    ]
+    found = [Found(e, "".join(terms.columns(e)).split(), _penalty(e)) for e in entries]
     found += _excerpts(excerpts, query, chosen, limit) if excerpts else []
     hits = [Hit(query, each) for each in found]
     if vectors:
