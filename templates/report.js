@@ -11,6 +11,8 @@
 // include report/lists.js
 // include report/chart.js
 // include report/controls.js
+// include report/brief.js
+// include report/place.js
 
 function draw() {
   const query = parseQuery(view.q);
@@ -20,11 +22,12 @@ function draw() {
   highlight = query.highlight;
   drawControls(found, partial);
   drawChart(matches);
+  drawBrief(query);
   drawTimeline(found, query.words.length > 0, partial);
   drawPanels(found);
 }
 
-// A place that the history already knows keeps the scroll position that the browser gives it.
+// A place that the history already knows gets its focus back. The browser restores its scroll position.
 function arrive() {
   const isNew = !history.state;
   readAddress();
@@ -33,10 +36,12 @@ function arrive() {
     writeAddress("replaceState");
     if (view.entry || view.session) revealOpened();
     else if (view.q) revealResults();
-  }
+    keepPlace();
+  } else restoreFocus();
 }
 
 setUpControls();
 setUpChart();
+setUpPlace();
 onpopstate = arrive;
 arrive();

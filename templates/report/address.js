@@ -1,4 +1,5 @@
 // What the page shows. It is kept in the address, and the controls and lists are drawn from it.
+// include report/place.js
 const EVERYTHING = { q: "", kind: [], outcome: "", branch: "", current: "", confirmed: "", period: [], entry: "", session: "" };
 let view = EVERYTHING;
 let pages = 1; // of the timeline; the history keeps it, so that Back can find its place
@@ -31,7 +32,7 @@ function readAddress() {
 
 function writeAddress(method) {
   try {
-    history[method]({ pages }, "", addressOf(view));
+    history[method]({ ...history.state, pages }, "", addressOf(view));
   } catch {
     // Browsers refuse a burst of changes, and any in a sandboxed frame. The page works without.
   }
@@ -42,8 +43,10 @@ function change(changes, typed = false) {
   const before = addressOf(view);
   view = { ...view, entry: "", session: "", ...changes };
   if (addressOf(view) === before) return;
+  const method = typed && typing ? "replaceState" : "pushState";
+  if (method === "pushState") keepPlace();
   pages = 1;
-  writeAddress(typed && typing ? "replaceState" : "pushState");
+  writeAddress(method);
   typing = typed;
   draw();
 }

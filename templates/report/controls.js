@@ -1,4 +1,5 @@
 // The header, the search bar, the filters and the keys.
+// include report/place.js
 const SELECTS = ["outcome", "branch"];
 const CHECKBOXES = ["current", "confirmed"];
 const THEME = "passdown-theme";
@@ -32,23 +33,34 @@ function setUpTotals() {
   }
 }
 
+function filterBy(changes) {
+  change(changes);
+  revealFirstResult();
+}
+
+function showEverything() {
+  const opened = openedSession();
+  if (addressOf(view) !== "#") filterBy(EVERYTHING);
+  if (opened) revealSession(opened);
+}
+
 function setUpFilters() {
   for (const [group, name] of Object.entries(GROUPS)) {
     const toggled = () => (view.kind.includes(group) ? view.kind.filter((one) => one !== group) : [...view.kind, group]);
-    $("#kinds").append(button("." + group, name, () => change({ kind: toggled() })));
+    $("#kinds").append(button("." + group, name, () => filterBy({ kind: toggled() })));
   }
   for (const key of SELECTS) {
     $("#" + key).append(...valuesOf(key).map((value) => new Option(value, value)));
-    $("#" + key).oninput = ({ target }) => change({ [key]: target.value });
+    $("#" + key).oninput = ({ target }) => filterBy({ [key]: target.value });
   }
-  for (const key of CHECKBOXES) optional("#" + key).oninput = ({ target }) => change({ [key]: target.checked ? "1" : "" });
+  for (const key of CHECKBOXES) optional("#" + key).oninput = ({ target }) => filterBy({ [key]: target.checked ? "1" : "" });
   $("#query").oninput = ({ target }) => {
     change({ q: target.value }, true);
     revealResults();
   };
   $("#clear").onclick = () => {
-    change(EVERYTHING);
     $("#sessions").focus({ preventScroll: true });
+    showEverything();
   };
 }
 
@@ -81,8 +93,8 @@ function setUpKeys() {
     if (event.isComposing || event.ctrlKey || event.metaKey || $(":popover-open")) return;
     if (event.key === "Escape") {
       event.preventDefault();
-      change(EVERYTHING);
       $("#query").blur();
+      showEverything();
     } else if (event.key === "/" && event.target !== $("#query")) {
       event.preventDefault();
       $("#query").focus();
@@ -97,5 +109,4 @@ function setUpControls() {
   setUpFilters();
   setUpKeys();
   for (const details of document.querySelectorAll("aside details")) details.open = isWide();
-  optional("#walls").hidden = !entries.some((entry) => entry.wall);
 }

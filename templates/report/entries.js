@@ -1,4 +1,5 @@
 // One entry, in full for the timeline or in brief for a panel.
+// include report/commands.js
 const DETAILS = { decision: "Why", gotcha: "Fix", resolves: "Answer", retires: "Reason" };
 const OUTCOMES = { replaces: "Replaced by", resolves: "Answer", retires: "Retired" };
 const MEANINGS = [...document.querySelectorAll("#labels dt")].map((term) => [term.textContent, term.nextSibling.textContent]);
@@ -6,13 +7,12 @@ const MEANINGS = [...document.querySelectorAll("#labels dt")].map((term) => [ter
 const idLink = (id) => link(".id", marked(id), addressOf({ entry: id }));
 const entrySpec = (entry) => `li.entry.${entry.group}.${entry.kind}.${isCurrent(entry) ? "" : "past"}`;
 const textView = (entry) => entry.text && proseView("div.text", entry, "text");
-const detailView = (entry, about = entry.kind) => entry.detail && proseView("div.detail", entry, "detail", DETAILS[about]);
+// A wall's detail has no label. It tells what ran next, or why the command failed, and that may be no fix.
+const detailView = (entry, about = entry.kind) => entry.detail && proseView("div.detail", entry, "detail", !entry.wall && DETAILS[about]);
 const mention = (label, entry) => proseView("div.detail", entry, entry.text ? "text" : "detail", label, idLink(entry.id));
 
-function badge(colour, label) {
-  const [, title = ""] = MEANINGS.find(([term]) => label.startsWith(term)) ?? [];
-  return Object.assign(el("bdi.badge." + colour, label), { title });
-}
+const meaningOf = (label) => MEANINGS.find(([term]) => label.startsWith(term))?.[1] ?? "";
+const badge = (colour, label) => Object.assign(el("bdi.badge." + colour, label), { title: meaningOf(label) });
 
 const badges = (entry) => [
   entry.flags.map((flag) => badge("other", flag)),
@@ -32,9 +32,12 @@ function entryView(entry) {
   const bare = !entry.text && entry.links[0]; // it only resolves or retires another
   const links = entry.links.filter(([, id]) => byId.has(id)).map(([relation, id]) => mention(capital(relation), byId.get(id)));
   const body = bare ? [links, detailView(entry, bare[0])] : [textView(entry), detailView(entry), links];
-  const meta = el("div.meta", entry.tags.map((tag) => el("bdi.tag", marked(tag))), badges(entry));
-  const kind = el("span.kind", bare ? "Update" : capital(entry.kind));
-  const node = el(entrySpec(entry), kind, el("div", body, laterViews(entry), meta), idLink(entry.id));
+  const name = bare ? "update" : entry.wall ? "wall" : entry.kind === "decision" && entry.tags.includes("rule") ? "rule" : entry.kind;
+  const tags = entry.tags.filter((tag) => tag !== name).map((tag) => el("bdi.tag", marked(tag)));
+  const kind = Object.assign(el("span.kind", capital(name)), { title: meaningOf(name) });
+  const [toggle, commands] = changeDrawer(entry, "timeline");
+  const main = el("div", body, laterViews(entry), el("div.meta", tags, badges(entry)));
+  const node = el(entrySpec(entry), kind, main, el("div.handle", idLink(entry.id), toggle), commands);
   if (entry.id === view.entry) Object.assign(node, { ariaCurrent: "true", tabIndex: -1 });
   return node;
 }
@@ -46,10 +49,11 @@ function wallHistory({ met }) {
   return `last met ${met.last && longDate(met.last)}${warned}`;
 }
 
-function briefView(entry) {
+function briefView(entry, panel) {
   const [relation, id] = entry.links[0] ?? [];
   const text = textView(entry) || (byId.has(id) && mention(capital(relation), byId.get(id)));
   const when = el("span", entry.wall ? wallHistory(entry) : longDate(entry.session.date));
   const detail = isCurrent(entry) && detailView(entry, entry.text ? entry.kind : relation);
-  return el(entrySpec(entry), text, detail, el("div.meta", idLink(entry.id), badges(entry), when));
+  const [toggle, commands] = changeDrawer(entry, panel);
+  return el(entrySpec(entry), text, detail, el("div.meta", idLink(entry.id), badges(entry), when, toggle), commands);
 }

@@ -1,4 +1,5 @@
-// The timeline and the panels beside it. Little is drawn at a time, so a keystroke costs little.
+// The timeline. Little is drawn at a time, so a keystroke costs little.
+// include report/panels.js
 const PAGE = 50; // entries, and then the rest of the last session
 const RESULTS_PAGE = 20;
 const LARGEST = 200; // entries of one session; more are drawn only when it is opened
@@ -18,7 +19,7 @@ function sessionView(shown) {
   const about = el(
     "div.about",
     Object.assign(el("h3", link("", longDate(session.date), address)), { title: session.path }),
-    session.outcome ? el("span.badge", session.outcome) : el("bdi.tag", session.path),
+    session.outcome ? Object.assign(el("span.badge", session.outcome), { title: "How the session ended" }) : el("bdi.tag", session.path),
     session.branch && el("bdi.tag", marked(session.branch)),
     session.author && el("bdi", marked(session.author)),
     session.evidence && el("bdi.evidence", withCode(session.evidence)),
@@ -69,32 +70,6 @@ function drawTimeline(found, ranked, partial) {
   optional("#order").textContent = opened ? "One session" : ranked ? order : "Timeline";
   $("#timeline").replaceChildren(found.length ? "" : el("p.empty", withCode(emptyMessage())));
   drawPages(0);
-}
-
-function fewAtATime(parent, items, drawItem, size = 5) {
-  const drawFrom = (from) => {
-    const nodes = items.slice(from, from + size).map(drawItem);
-    const left = items.length - from - size;
-    parent.append(...nodes, left > 0 ? moreButton(left, () => drawFrom(from + size)) : "");
-    return nodes;
-  };
-  drawFrom(0);
-  return parent;
-}
-
-function panel(id, items, spec = "ul", drawItem = briefView) {
-  optional(`${id} h2 span`).textContent = number(items.length);
-  optional(`${id} > div`).replaceChildren(items.length ? fewAtATime(el(spec), items, drawItem) : el("p.empty", "None."));
-}
-
-function drawPanels(found) {
-  const ids = new Set(found.map((entry) => entry.id));
-  const chainView = (chain) => fewAtATime(el("ol.chain"), chain, (id) => briefView(byId.get(id)), 6);
-  const timesMet = (entry) => entry.met?.sessions ?? 0;
-  panel("#questions", found.filter((entry) => entry.kind === "question" && isCurrent(entry)));
-  panel("#walls", found.filter((entry) => entry.wall).sort((a, b) => timesMet(b) - timesMet(a)));
-  panel("#chains", chains.filter((chain) => chain.some((id) => ids.has(id))), "div", chainView);
-  panel("#again", found.filter((entry) => entry.hits).sort((a, b) => b.hits - a.hits));
 }
 
 // A phone's keyboard covers the lower half, so there the results always go to the top.

@@ -43,9 +43,9 @@ function partsOf(period) {
 }
 
 // The periods of the whole memory. Empty years are left out, since one mistyped date could bring thousands.
-function allPeriods() {
+function allPeriods(finest = 0) {
   const days = valuesOf("date");
   const span = (Date.parse(days.at(-1)) - Date.parse(days[0])) / DAY;
-  const unit = UNITS.find(({ reach }) => span <= reach);
+  const unit = UNITS.slice(finest).find(({ reach }) => span <= reach);
   return unit ? [...new Set((unit.name === "year" ? days : daysFrom(days[0], span + 1)).map(unit.of))] : [];
 }

@@ -1,4 +1,5 @@
 // Users' text: drawn from the trees of reporting/markdown.py, with matches marked, and folded if long.
+// include report/place.js
 const LONG = { characters: 800, lines: 10 };
 const UNFOLDED = { characters: 200, lines: 3 }; // what a fold leaves in view, even on a phone
 let highlight = null;
@@ -25,13 +26,15 @@ function proseView(spec, entry, part, label, after) {
   if (after && blocks.at(-1).tagName !== "P") blocks.push(el("p"));
   if (after) blocks.at(-1).append(" ", after);
   const node = el(spec + ".prose", blocks);
-  return exceeds(entry[part], LONG) ? [node, foldButton(node, entry, entry[part])] : node;
+  return exceeds(entry[part], LONG) ? [node, foldButton(node, entry, part)] : node;
 }
 
 // It starts unfolded if it was linked to, or if the fold would hide the first match.
-function foldButton(node, entry, text) {
+function foldButton(node, entry, part) {
+  const [text, name] = [entry[part], `${part} ${entry.id}`];
   const toggle = button(".link.fold", "", () => {
     setOpen(toggle.ariaExpanded === "false");
+    setUnfolded(name, toggle.ariaExpanded === "true");
     toggle.scrollIntoView({ block: "nearest" });
   });
   const setOpen = (open) => {
@@ -40,6 +43,6 @@ function foldButton(node, entry, text) {
     toggle.textContent = open ? "Show less" : "Show all";
   };
   const match = highlight ? text.search(highlight) : -1;
-  setOpen(entry.id === view.entry || (match > 0 && exceeds(text.slice(0, match), UNFOLDED)));
+  setOpen(unfolded.has(name) || entry.id === view.entry || (match > 0 && exceeds(text.slice(0, match), UNFOLDED)));
   return toggle;
 }

@@ -1,10 +1,18 @@
 // Finding and ranking entries. Case, accents, punctuation and common English endings don't matter.
+// include report/dates.js
 const LETTER = "\\p{L}\\p{N}\\p{M}";
-const WORD = new RegExp(`\\b[sdgqncp]-[0-9a-z]{8}\\b|\\d{4}(?:-\\d\\d){1,2}|[${LETTER}]+[+#]*`, "giu");
+const WORD = new RegExp(`\\b[sdgqncpb]-[0-9a-z]{8}\\b|\\d{4}(?:-\\d\\d){1,2}|${DATE}|[${LETTER}]+[+#]*`, "giu");
 const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const ENDING = "(?:ing|ed|es|ly|s)";
 const stem = (word) => word.replace(new RegExp(`(?<=^[a-z]{4,})${ENDING}$`, "i"), "");
+const NOT_NEGATED = "(?<!\\bun)"; // a word is found inside others, but "confirmed" is not found in "unconfirmed"
+
+// A date finds the sessions of that day, and the texts that name it.
+function patternOf(word) {
+  const date = isoPattern(word);
+  return new RegExp(date ? `${date}|\\b${word.replace(/\W+/g, "\\W+")}` : NOT_NEGATED + literal(stem(word)));
+}
 
 function parseQuery(text) {
   const typed = text.match(WORD) ?? text.match(/\S+/g) ?? []; // punctuation alone is searched as it is
@@ -14,9 +22,9 @@ function parseQuery(text) {
   const phrase = words.map((word) => `${literal(stem(word))}${ENDING}?`).join(`[^${LETTER}]*`);
   return {
     words,
-    stems: [...new Set(words.map(stem))],
+    patterns: [...new Set(words)].map(patternOf),
     phrase: new RegExp(`(?<![${LETTER}])${phrase}`, "u"),
-    highlight: marks.length ? new RegExp(`(${marks.map(literal).join("|")})`, "i") : null,
+    highlight: marks.length ? new RegExp(`${NOT_NEGATED}(${marks.map(literal).join("|")})`, "i") : null,
   };
 }
 
@@ -30,22 +38,22 @@ function searchable(entry) {
   });
 }
 
-const shareIn = (text, stems) => stems.filter((one) => text.includes(one)).length / stems.length;
+const shareIn = (text, patterns) => patterns.filter((one) => one.test(text)).length / patterns.length;
 
 // The words in their order count most, and more so the less else the entry says.
-function score(entry, { words, stems, phrase }) {
+function score(entry, { words, patterns, phrase }) {
   const { text, all } = searchable(entry);
   const inText = text.match(phrase);
   const order = inText ? 3 + (2 * inText[0].length) / text.length : 2 * phrase.test(all);
   const standing = (isCurrent(entry) + isConfirmed(entry)) / 10;
-  return 100 * words.includes(entry.id) + 10 * shareIn(all, stems) + order + shareIn(text, stems) + standing;
+  return 100 * words.includes(entry.id) + 10 * shareIn(all, patterns) + order + shareIn(text, patterns) + standing;
 }
 
 // Entries with every word, best first. If there are none, those with most of the words.
 function search(among, query) {
   if (!query.words.length) return { matches: among, partial: false };
-  const whole = among.filter((entry) => query.stems.every((one) => searchable(entry).all.includes(one)));
-  const found = whole.length ? whole : among.filter((entry) => shareIn(searchable(entry).all, query.stems) > 0.5);
+  const whole = among.filter((entry) => query.patterns.every((one) => one.test(searchable(entry).all)));
+  const found = whole.length ? whole : among.filter((entry) => shareIn(searchable(entry).all, query.patterns) > 0.5);
   const scored = found.map((entry) => ({ entry, points: score(entry, query) }));
   const matches = scored.sort((a, b) => b.points - a.points).map(({ entry }) => entry);
   return { matches, partial: found.length > whole.length };

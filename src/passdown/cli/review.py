@@ -80,8 +80,9 @@ def _act_on_brief(memory: Memory, item: Item, key: str) -> str:
 
 
 @click.command()
+@click.option("--keep", metavar="ID", help="Keep this one guess or stale entry, and ask nothing.")
 @output.json_option
-def review(use_json: bool) -> None:
+def review(keep: str | None, use_json: bool) -> None:
     """Step through what is pushed, conflicts, repeats, stale entries and guesses.
 
     Without a terminal, list them.
@@ -90,6 +91,9 @@ def review(use_json: bool) -> None:
     Example: passdown review
     """
     memory = output.memory()
+    if keep is not None:
+        output.print_saved(memory.review.keep_entry(keep), use_json)
+        return
     items = memory.review.items()
     if use_json:
         output.print_json(

@@ -104,7 +104,7 @@ class Reports:
     def page(self, brief: Brief | None = None) -> bytes:
         from passdown.reporting import page
 
-        lines = [(line, brief.sources(line)) for line in brief.lines()] if brief else []
+        lines = [(line, brief.sources(line)) for line in brief.lines()] if brief else None
         return self._read(lambda index: page.html(index, self._project, lines)).encode(
             "utf-8", "replace"
         )

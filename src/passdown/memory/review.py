@@ -27,6 +27,13 @@ class Review:
         review.keep(self._project, item)
         self._after_change({})
 
+    def keep_entry(self, entry_id: str) -> Entry:
+        """Confirm an entry, and take off it the files that are gone."""
+        entry = notes.find_entry(self._project, entry_id)
+        kept = review.keep_entry(self._project, entry)
+        self._after_change({} if kept.id == entry.id else {entry.id: kept.id})
+        return kept
+
     def drop(self, item: Item) -> None:
         review.drop(self._project, item)
         self._after_change({item.entry.id: item.entry.id})

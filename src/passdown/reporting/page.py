@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from passdown import journal
 from passdown.base import config, render, templates
 from passdown.base.entry import KINDS, Entry, stable_hash
-from passdown.base.project import Project
+from passdown.base.project import Project, file_key
 from passdown.base.text import clean, count, shorten
+from passdown.brief import pushed
 from passdown.brief.line import SECTIONS, Line
 from passdown.index.rows import Filter
 from passdown.index.store import Index
@@ -20,18 +22,23 @@ from passdown.logs.line import only_links
 from passdown.redaction.redact import Redactor
 from passdown.reporting import figures, markdown
 from passdown.walls.store import TAG as WALL
+from passdown.walls.store import Walls
 
 _INCLUDE = re.compile(r"^// include (report/\w+\.js)$", re.MULTILINE)
+_QUOTED = 400  # characters of a source of the brief
+_Lines = Sequence[tuple[Line, list[Entry]]]  # each with its sources
 
 
-def html(index: Index, project: Project, brief: Sequence[tuple[Line, list[Entry]]] = ()) -> str:
-    style, script = templates.read("report.css"), _script()
+def html(index: Index, project: Project, brief: _Lines | None = None) -> str:
+    # The commands have a style sheet of their own, since a user's `report.css` may know none.
+    style = templates.read("report/commands.css") + templates.read("report.css")
+    script = _script("report.js", set())
     return templates.render(
         "report.html",
         title=clean(os.path.basename(project.root)),
         today=date.today().isoformat(),
         data=data(index, project),
-        brief=_brief(brief, Redactor(config.load(project).redact)),
+        brief=None if brief is None else _brief(brief, project),
         style=style,
         script=script,
         style_hash=_hash(style),
@@ -39,29 +46,29 @@ def html(index: Index, project: Project, brief: Sequence[tuple[Line, list[Entry]
     )
 
 
-def _brief(lines: Sequence[tuple[Line, list[Entry]]], redact: Redactor) -> dict[str, list[Any]]:
-    """Each line with its sources, under its section's title."""
-    sections = defaultdict(list)
-    for line, sources in lines:
-        quoted = [
-            {
-                "id": e.id,
-                "date": e.date,
-                "by": e.speaker or e.kind,
-                "text": shorten(redact(e.text), 400),
-            }
-            for e in sources
-        ]
-        about = f"{line.id} · {count(line.sessions, 'session')}"
-        sections[SECTIONS[line.section]].append(
-            {"text": redact(line.text), "about": about, "sources": quoted}
-        )
-    return sections
+def _brief(lines: _Lines, project: Project) -> list[dict[str, Any]]:
+    """Each line as an entry, with its section's title and its sources."""
+    redact = Redactor(config.load(project).redact)
+
+    def quote(source: Entry) -> dict[str, str]:
+        text = shorten(redact(" ".join(filter(None, [source.text, source.detail]))), _QUOTED)
+        by = source.speaker or source.kind
+        return {"id": source.id, "date": source.date, "by": by, "text": text}
+
+    return [
+        _entry(pushed.entry(project, line), {}, redact)
+        | {"section": SECTIONS[line.section], "sessions": line.sessions}
+        | {"sources": list(map(quote, sources))}
+        for line, sources in lines
+    ]
 
 
-def _script() -> str:
-    """`report.js` names its parts, so a user's own copy gets only those that it asks for."""
-    return _INCLUDE.sub(lambda line: templates.read(line[1]), templates.read("report.js"))
+def _script(name: str, included: set[str]) -> str:
+    """Each file names the parts that it needs, so any of them may be a user's older copy."""
+    if name in included:
+        return ""
+    included.add(name)
+    return _INCLUDE.sub(lambda line: _script(line[1], included), templates.read(name))
 
 
 def _hash(source: str) -> str:
@@ -85,6 +92,7 @@ def data(index: Index, project: Project) -> dict[str, Any]:
         ]
     counts = _counts(figures.gather(index, project))
     outcomes = figures.outcomes(index)
+    came_up, ids = _came_up(project), {entry.id for entry in entries}
     sessions = []
     for group in _sessions(entries):
         first = group[0]
@@ -94,6 +102,7 @@ def data(index: Index, project: Project) -> dict[str, Any]:
             {key: redact(value) for key, value in about.items()}
             | {"id": f"{stable_hash(*_session_key(first)):016x}"[-10:]}
             | {"date": first.date, "path": first.path, "outcome": outcome}
+            | {"cameUp": sorted(came_up[_short_key(first.session or "")] & ids)}
             | {"entries": [_entry(entry, counts[entry.id], redact) for entry in group]}
         )
     return {"sessions": sessions, "chains": _chains(entries)}
@@ -107,6 +116,24 @@ def _counts(tables: dict[str, figures.Rows]) -> dict[str, dict[str, Any]]:
     for row in tables["walls_met_again"]:
         counts[row["id"]]["met"] = {key: row[key] for key in ("sessions", "last", "since_warning")}
     return counts
+
+
+def _came_up(project: Project) -> dict[str, set[str]]:
+    """By a session's short key, the ids of the walls that it met and the gotchas that it hit."""
+    found, known = defaultdict(set), Walls(project)
+    keys = dict(enumerate(known.sessions))
+    for wall in known.walls:
+        for number in keys.keys() & wall.met:
+            found[keys[number]].add(wall.entry)
+    for event in journal.events(project):
+        session, ids = event.get("session"), event.get("ids")
+        if event.get("trigger") == "failure" and session and isinstance(ids, list):
+            found[_short_key(str(session))].update(map(str, ids))
+    return found
+
+
+def _short_key(session: str) -> str:
+    return file_key(session)[:8]
 
 
 def _session_key(entry: Entry) -> tuple[str, ...]:

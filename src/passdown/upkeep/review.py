@@ -129,6 +129,13 @@ def keep(project: Project, item: Item) -> None:
         files.save_state(path, files.load_state(path) | {item.key(): True})
 
 
+def keep_entry(project: Project, entry: Entry) -> Entry:
+    if entry.confirmed and not entry.stale:
+        return entry
+    gone = sync.read(project, lambda index: index.entries.missing_files(entry))
+    return editing.change(project, entry, files=[name for name in entry.files if name not in gone])
+
+
 def link(project: Project, item: Item, older: Entry) -> None:
     if older.id == item.entry.id:
         raise PassdownError("An entry cannot replace itself. Give another's id.")
