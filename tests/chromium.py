@@ -18,6 +18,7 @@ _FLAGS = (
     "--remote-debugging-pipe",
 )
 _KEYS = {"Enter": 13, "Escape": 27, "Tab": 9, "ArrowLeft": 37, "ArrowRight": 39}
+_KEYS |= {"Home": 36, "End": 35}
 
 
 class Browser:

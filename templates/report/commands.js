@@ -35,7 +35,7 @@ function commandView([words, purpose]) {
 }
 
 const commandsView = (entry) =>
-  el("div.commands", el("ul", commandsFor(entry).map(commandView)), el("p", "Run it in the project, then ", el("code", "passdown report"), " again."));
+  el("div.commands", el("ul", commandsFor(entry).map(commandView)), el("p", "Run it in the project's folder. The next report shows the change."));
 
 // A button that opens a drawer at the end of its list item, and the drawer if it is open already.
 function drawer(name, classes, label, drawContent) {

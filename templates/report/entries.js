@@ -7,8 +7,9 @@ const MEANINGS = [...document.querySelectorAll("#labels dt")].map((term) => [ter
 const idLink = (id) => link(".id", marked(id), addressOf({ entry: id }));
 const entrySpec = (entry) => `li.entry.${entry.group}.${entry.kind}.${isCurrent(entry) ? "" : "past"}`;
 const textView = (entry) => entry.text && proseView("div.text", entry, "text");
-// A wall's detail has no label. It tells what ran next, or why the command failed, and that may be no fix.
-const detailView = (entry, about = entry.kind) => entry.detail && proseView("div.detail", entry, "detail", !entry.wall && DETAILS[about]);
+// A wall's detail tells what ran next or why it failed, and a guess's may be a mere remark. Neither is called a fix.
+const detailLabel = (entry, about) => !(about === "gotcha" && (entry.wall || !isConfirmed(entry))) && DETAILS[about];
+const detailView = (entry, about = entry.kind) => entry.detail && proseView("div.detail", entry, "detail", detailLabel(entry, about));
 const mention = (label, entry) => proseView("div.detail", entry, entry.text ? "text" : "detail", label, idLink(entry.id));
 
 const meaningOf = (label) => MEANINGS.find(([term]) => label.startsWith(term))?.[1] ?? "";

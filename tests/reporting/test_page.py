@@ -3,20 +3,17 @@
 import json
 import os
 import re
-import shutil
 from datetime import date, timedelta
 from pathlib import Path
 
-import chromium
 import pytest
 from repo import Repo
+from report_page import SHOWN, report
 from sample_logs import log
 from transcript import Transcript
 
 from passdown import journal
-from passdown.base import folders
 
-SHOWN = "#timeline .text"
 HOSTILE = [
     "</script><script>window.hacked = 1</script>",
     "<!--<script>",
@@ -24,67 +21,12 @@ HOSTILE = [
     "`<b>code</b>` and {{ 7*7 }} and {% raw %}",
     "</style></title>&amp; $& \\u003c Đà 缓存 שלום",
 ]
-TWO_YEARS = [date(2024, 4, 1) + timedelta(n) for n in range(0, 730, 10)]
-
-
-def report(repo):
-    return Path(repo.run("report").splitlines()[-1])
 
 
 def data(repo):
     return json.loads(
         re.search(r'application/json">(.*)</script>', report(repo).read_text("utf-8"))[1]
     )
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not chromium.PROGRAM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    started = chromium.Browser(tmp_path_factory.mktemp("chromium"))
-    yield started
-    started.close()
-
-
-@pytest.fixture
-def shop(repo):
-    log(
-        repo,
-        "2026-03-02.090000",
-        "Decision: Use cron <!-- d-11111111 -->",
-        "Open question: Does the proxy retry? <!-- q-11111111 -->",
-        "Open question: Is C++ needed?",
-        session="a",
-        branch="main",
-        outcome="done",
-    )
-    log(
-        repo,
-        "2026-03-04.090000",
-        "Decision: Use arq -- Rationale: asyncio -- Replaces: d-111",
-        "Gotcha: [nginx] Café uploads fail -- Fix: send parts <!-- g-11111111 -->",
-        "Resolves: q-11111111 -- Answer: twice",
-        session="b",
-        branch="jobs",
-        outcome="blocked",
-    )
-    journal.count(repo.project, "hint", trigger="failure", ids=["g-11111111"], chars=90)
-    return repo
-
-
-@pytest.fixture
-def page(browser, shop):
-    yield browser.open(report(shop))
-    assert browser.problems() == []
-
-
-@pytest.fixture
-def busy(repo):
-    """Two years of sessions, each with 30 entries."""
-    for day in TWO_YEARS:
-        lines = (f"Decision: Step {n} <!-- d-{day:%y%m%d}{n:02} -->" for n in range(30))
-        log(repo, f"{day}.090000", *lines, session=day)
-    return report(repo)
 
 
 def controls(page):
@@ -473,32 +415,3 @@ def test_walls_are_counted_and_records_stay_out(browser, enabled):
     assert "last met 12 Apr 2026" in browser.texts("#walls .meta")[0]
     os.remove(enabled.project.state("walls.json"))  # as on a teammate's machine
     assert "no count on this machine" in browser.open(report(enabled)).texts("#walls .meta")[0]
-
-
-def test_a_users_own_script_replaces_the_whole_or_one_part(browser, shop):
-    own = Path(folders.config("templates"))
-    (own / "report").mkdir(parents=True)
-    (own / "report" / "chart.js").write_text(
-        "function setUpChart() {}\nfunction drawChart(all) { $('#scale').append(all.length); }"
-    )
-    assert browser.open(report(shop)).texts("#scale, #found") == ["6", "6 entries"]
-    (own / "report.js").write_text(
-        """const $ = (selector) => document.querySelector(selector);
-        const { sessions } = JSON.parse($("#data").textContent);
-        $("#timeline").append(sessions[0].entries[0].text);"""
-    )
-    assert browser.open(report(shop)).texts("#timeline") == ["Use arq"]
-    assert browser.problems() == []
-
-
-def test_a_users_own_page_from_format_1_still_works(browser, shop):
-    shutil.copytree(Path(__file__).with_name("format1"), folders.config("templates"))
-    assert browser.open(report(shop)).texts("#found") == ["6 entries"]
-    assert browser.texts("#questions .text") == ["Is C++ needed?"]
-    browser.click("#kinds .decision")
-    browser.click("#current")
-    assert browser.texts(SHOWN) == ["Use arq"]
-    browser.click("#clear")
-    browser.press(*"/nginx")
-    assert browser.texts(SHOWN) == ["Café uploads fail"]
-    assert browser.problems() == []

@@ -89,3 +89,10 @@ def test_a_line_of_the_brief_that_the_user_repeated_is_offered_once(repeated, ke
     assert ("amend" in (repeated.path / "CLAUDE.md").read_text()) == (keys == "p")
     assert ("Never amend" in repeated.run("guard", "list")) == keys.startswith("g")
     assert bool(page.read(repeated.project)) == (keys != "d")
+
+
+def test_one_guess_is_kept_by_its_id(repo):
+    repo.write("memory/a.md", GUESSES)
+    assert repo.json("review", "--keep", "g-00000002")["confirmed"]
+    assert [item["text"] for item in repo.json("review")] == ["one"]
+    assert "g-99" in repo.run("review", "--keep", "g-99", code=1)

@@ -80,7 +80,9 @@ def _act_on_brief(memory: Memory, item: Item, key: str) -> str:
 
 
 @click.command()
-@click.option("--keep", metavar="ID", help="Keep this one guess or stale entry, and ask nothing.")
+@click.option(
+    "--keep", metavar="ID", help="Confirm this one guess or stale entry, and ask nothing."
+)
 @output.json_option
 def review(keep: str | None, use_json: bool) -> None:
     """Step through what is pushed, conflicts, repeats, stale entries and guesses.

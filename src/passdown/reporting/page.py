@@ -13,7 +13,7 @@ from passdown import journal
 from passdown.base import config, render, templates
 from passdown.base.entry import KINDS, Entry, stable_hash
 from passdown.base.project import Project, file_key
-from passdown.base.text import clean, count, shorten
+from passdown.base.text import clean, shorten
 from passdown.brief import pushed
 from passdown.brief.line import SECTIONS, Line
 from passdown.index.rows import Filter
