@@ -40,6 +40,8 @@ CALLS = [
     ("retire", "q-"),
     ("review",),
     ("import", "../notes.md"),
+    ("export", "../memory.zip"),
+    ("import", "../memory.zip"),
     ("future",),
     ("reindex",),
     ("stats",),

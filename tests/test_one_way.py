@@ -20,9 +20,9 @@ imports-begun.json launched.json ledger.sqlite lost missing.json mode mode.json 
 project.json promoted.json published.json queue read reviewed.json saved sessions swept.json turn
 unfinished warned.json writer.json ran
 disputed foreign-prompts
-prompted tips.json
+prompted tips.json moved.json
 """
-LOGS = ("copy", "rules")
+LOGS = ("copy", "rules", "memory")
 
 
 def test_every_private_file_is_erased_by_a_feature_or_holds_no_text():

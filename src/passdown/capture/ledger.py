@@ -5,11 +5,11 @@ a change to its tables needs a migration.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from passdown.agents import handles
 from passdown.agents.session import Event
@@ -34,6 +34,7 @@ CREATE TABLE IF NOT EXISTS forgotten (key INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS recorded (session TEXT PRIMARY KEY, messages TEXT, erased INT);
 PRAGMA user_version = 2;
 """
+Table = Literal["records", "written", "forgotten", "recorded"]
 
 
 class Due(IntEnum):
@@ -152,6 +153,15 @@ class Ledger:
             keys |= {stable_hash(entry.source)} if entry.source else set()
             keys |= quotes.hashes(error_in(entry.text)) if entry.origin == TAG else set()
         self._db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", zip(keys))
+
+    def rows(self, table: Table) -> list[Any]:
+        return [tuple(row) for row in self._db.execute(f"SELECT * FROM {table}")]
+
+    def extend(self, table: Table, rows: Iterable[Sequence[object]]) -> None:
+        """Add the rows of another ledger that this one lacks."""
+        for row in rows:
+            marks = ", ".join("?" * len(row))
+            self._db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
 
     def forgotten(self) -> set[int]:
         """Fingerprints of forgotten entries, and hashes of their ids, words and events."""

@@ -52,7 +52,8 @@ JOBS = {
     },
     "Bring memory in and out": {
         "capture": "Read the past sessions that have no log yet",
-        "import_": "Bring in notes that you already have",
+        "import_": "Bring in notes that you already have, or an export",
+        "export": "Put the private memory in one file, for another machine",
     },
     "For other programs": {
         "mcp": "Serve the memory to an agent over MCP",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from passdown.base.erasure import Erasure
     from passdown.memory.brief import Brief
     from passdown.memory.capturing import Captures
+    from passdown.moving.exporting import Moved
     from passdown.upkeep.importing import Found, Imported
 
 
@@ -220,6 +221,23 @@ class Changing(Reading):
         return Import(
             results, importing.totals(results), importing.to_delete(self._project, results)
         )
+
+    def export(self, path: str | os.PathLike[str]) -> Moved:
+        """Put all of the memory that git does not carry in a zip file."""
+        from passdown.moving import exporting
+
+        self._finish_forgetting()
+        return exporting.export(self._project, os.fspath(path))
+
+    def import_archive(self, path: str | os.PathLike[str], *, dry_run: bool = False) -> Moved:
+        """Merge what `export` wrote into this memory. `dry_run` checks it, and counts its files."""
+        from passdown.moving import importing
+
+        if dry_run:
+            return importing.look_at(self._project, os.fspath(path))
+        moved = importing.bring(self._project, os.fspath(path))
+        self._after_change({})
+        return moved
 
     @property
     def brief(self) -> Brief:
