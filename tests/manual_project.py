@@ -67,6 +67,7 @@ def build(home):
         repo.commit()
         for session in (_uploads, _cart, _search, _receipts, _refresh):
             session(repo)
+        repo.git("clone", "-q", ".", str(home / "laptop" / "shop"))
 
 
 def _session(repo, day, prompt):
