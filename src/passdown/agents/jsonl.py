@@ -7,7 +7,7 @@ import os
 import posixpath
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -25,7 +25,11 @@ MAX_DOCUMENT = 64_000_000
 
 def read(path: str, wanted: Callable[[bytes], bool] | None = None) -> Iterator[Json | None]:
     """Each wanted line's object, or None for a line that had to be skipped."""
-    for line in filter(wanted, _lines(path)):
+    return parsed(filter(wanted, _lines(path)))
+
+
+def parsed(lines: Iterable[bytes]) -> Iterator[Json | None]:
+    for line in lines:
         try:
             row = _quick_loads(line)
         except (ValueError, RecursionError):
@@ -45,23 +49,30 @@ def mentions(path: str, word: bytes) -> bool:
 
 
 def _lines(path: str) -> Iterator[bytes]:
-    """Lines in UTF-8, with a placeholder for each that is too long to hold."""
+    """Lines in UTF-8, whatever the file is in."""
     with open(path, "rb", buffering=1 << 18) as raw:
-        encoding = json.detect_encoding(start := raw.read(65536))
+        start = raw.read(65536)
         raw.seek(0)
-        readline = raw.readline
-        if encoding != "utf-8" or (b"\r" in start and b"\n" not in start):
-            text = io.TextIOWrapper(raw, encoding, "replace")
+        if is_plain(start):
+            yield from lines_from(raw.readline)
+        else:
+            text = io.TextIOWrapper(raw, json.detect_encoding(start), "replace")
+            yield from lines_from(lambda size: text.readline(size).encode())
 
-            def readline(size: int | None = -1, /) -> bytes:
-                return text.readline(size or -1).encode()
 
-        while line := readline(MAX_LINE):
-            if len(line) >= MAX_LINE and not line.endswith(b"\n"):
-                while (line := readline(1 << 20)) and not line.endswith(b"\n"):
-                    pass
-                line = b"null"
-            yield line
+def is_plain(start: bytes) -> bool:
+    """Whether a file that starts so is in UTF-8, with a line feed after each line."""
+    return json.detect_encoding(start) == "utf-8" and (b"\n" in start or b"\r" not in start)
+
+
+def lines_from(readline: Callable[[int], bytes]) -> Iterator[bytes]:
+    """A line that is too long to hold gets a placeholder."""
+    while line := readline(MAX_LINE):
+        if len(line) >= MAX_LINE and not line.endswith(b"\n"):
+            while (line := readline(1 << 20)) and not line.endswith(b"\n"):
+                pass
+            line = b"null" + line[-1:]
+        yield line
 
 
 def head(path: str | os.PathLike[str], size: int = 65536) -> str:

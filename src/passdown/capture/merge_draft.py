@@ -25,11 +25,7 @@ def merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
             for e in made.entries
             if e.origin not in ("stated", "user") or e.source not in done or e.id in withdrawn
         ]
-    for entry in made.entries:  # one that was said long after the start is ordered by its own time
-        said, began = moment(entry.noted), merge.session.started
-        entry.noted = (
-            dates.sortable(said) if said and began and said - began > timedelta(hours=1) else ""
-        )
+    _date(merge, made)
     if merge.redo and merge.known.modelled_size is None:
         _drop_old_guesses(merge, made)
     if merge.redo:  # a guess from an event whose earlier guess was edited or deleted stays out
@@ -39,6 +35,22 @@ def merge_draft(merge: Merge, made: Draft, restore: bool) -> None:
     merge.add(made.entries)
     if merge.added or withdrawn or made.outcome_stated or merge.known.modelled_size is None:
         merge.conclude(made.outcome, made.evidence)
+
+
+def merge_stated(merge: Merge, made: Draft) -> None:
+    """For a draft of a part of the session, which cannot tell the outcome unless it was stated."""
+    _date(merge, made)
+    merge.add(made.entries)
+    if made.outcome_stated:
+        merge.conclude(made.outcome, made.evidence)
+
+
+def _date(merge: Merge, made: Draft) -> None:
+    for entry in made.entries:  # one that was said long after the start is ordered by its own time
+        said, began = moment(entry.noted), merge.session.started
+        entry.noted = (
+            dates.sortable(said) if said and began and said - began > timedelta(hours=1) else ""
+        )
 
 
 def _drop_old_guesses(merge: Merge, made: Draft) -> None:

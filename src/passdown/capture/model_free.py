@@ -9,10 +9,10 @@ from passdown.base import config, files, git, progress
 from passdown.base.entry import GUESSED, Entry
 from passdown.base.errors import ChangedMeanwhile, PassdownError, describe
 from passdown.base.project import Project
-from passdown.capture import asked_again, left_off, quoting
+from passdown.capture import asked_again, left_off, quoting, turn
 from passdown.capture.ledger import Due, open_ledger, stamp
 from passdown.capture.merge import Merge, Result
-from passdown.capture.merge_draft import is_idle_script, merge_draft
+from passdown.capture.merge_draft import is_idle_script, merge_draft, merge_stated
 from passdown.capture.request import Again, Occasion, Request
 from passdown.extract.digest import FORGOTTEN, Item, shortened
 from passdown.extract.draft import Draft, draft, finish
@@ -54,7 +54,11 @@ def _capture(project: Project, path: str, request: Request, put_back: Container[
         for_log = (known.size, known.transcript) != (size, path) or merge.redo or restore
         records = config.load(project).records and not request.dry_run
         compacting = request.occasion is Occasion.COMPACTION
-        if for_log or compacting or (records and ledger.recorded(session.id) is None):
+        if for_log and request.occasion is Occasion.TURN_END and (made := turn.stated(merge)):
+            merge_stated(merge, made)
+            _keep_apart(merge, made)
+            known.size = None
+        elif for_log or compacting or (records and ledger.recorded(session.id) is None):
             made = _read(merge, request, restore=restore, for_log=for_log)
             if records:
                 _record(merge, [] if is_idle_script(merge, made) else made.items, restore=restore)
@@ -66,6 +70,8 @@ def _capture(project: Project, path: str, request: Request, put_back: Container[
                 asked_again.keep(merge, merge.work, made.items)
             known.size = None if request.occasion is Occasion.TURN_END else size
             known.transcript = path
+        if known.wants_model == Due.NOW and merge.log.changed():
+            known.wants_model = Due.WHEN_IDLE  # it was resumed
         if (
             request.writer != config.NO_MODEL
             and merge.log.documents
@@ -92,18 +98,22 @@ def _read(merge: Merge, request: Request, *, restore: bool, for_log: bool) -> Dr
         made.entries = [entry for entry in made.entries if entry.origin != GUESSED]
         made.private = [entry for entry in made.private if entry.origin != GUESSED]
     if for_log and not _adopted(merge):
+        if not goes_on:
+            turn.withdraw_unfounded(merge, made)
         if made.worth_a_log or (merge.existed and session.taken_back):
             merge_draft(merge, made, restore)
         if made.worth_a_log and not goes_on:
             _walls(merge, finder, dry_run=request.dry_run)
         if not request.dry_run:
-            rules = [rule for rule in made.private if not merge.quotes.within(rule.text)]
-            merge.added += quoting.keep_apart(
-                merge.project, ledger, session, merge.started, merge.scrub, rules
-            )
-    if known.wants_model == Due.NOW and merge.log.changed():
-        known.wants_model = Due.WHEN_IDLE  # it was resumed
+            _keep_apart(merge, made)
     return made
+
+
+def _keep_apart(merge: Merge, made: Draft) -> None:
+    rules = [rule for rule in made.private if not merge.quotes.within(rule.text)]
+    merge.added += quoting.keep_apart(
+        merge.project, merge.ledger, merge.session, merge.started, merge.scrub, rules
+    )
 
 
 def _walls(merge: Merge, finder: Finder, *, dry_run: bool) -> None:

@@ -10,5 +10,6 @@ FILES = ("bearings",)
 
 
 def erase(project: Project, erasure: Erasure) -> None:
-    for scratch in Path(project.state("sessions")).glob("*.bearings"):
-        files.remove(scratch)
+    for scratch in Path(project.state("sessions")).glob("*"):
+        if scratch.suffix in (".bearings", ".bookmark"):  # a forgotten event must be read again
+            files.remove(scratch)

@@ -29,6 +29,7 @@ class Draft:
     outcome_stated: bool = False
     touched: list[str] = field(default_factory=list)
     read_before: set[str] = field(default_factory=set)  # events that were already captured
+    unread: set[str] = field(default_factory=set)  # the session's other prompts and replies
     worth_a_log: bool = False
     items: list[Item] = field(default_factory=list)  # the digest
     private: list[Entry] = field(default_factory=list)  # rules that quote what the log may not
@@ -52,8 +53,8 @@ def draft(
     for event in events:
         was_read, event.fresh = not event.fresh, event.fresh or again
         later_turn |= event.kind == "prompt"
-        if was_read and event.kind in ("prompt", "answer", "reply"):
-            result.read_before.add(event.id)
+        if event.kind in ("prompt", "answer", "reply"):
+            (result.read_before if was_read else result.unread).add(event.id)
         if event.kind in ("prompt", "answer") or event.inherited:
             scrub.redact.learn(event.text)
         if is_echo_source(event):

@@ -77,6 +77,10 @@ class Outside:
         return is_lesson and is_long and all(map(self._text.holds, parts))
 
 
+def has_label(text: str) -> bool:
+    return bool(_LABELLED.search(text[:_OF_ONE_OUTPUT]))
+
+
 def _split(prompt: str) -> tuple[str, str]:
     """What the user wrote, and what they seem to have pasted."""
     if stated.is_typed(prompt):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from passdown.agents import jsonl, listing
 from passdown.agents.claude import EDITORS, rewinds
+from passdown.agents.claude.bookmark import Bookmark
 from passdown.agents.jsonl import Json, mapping, objects, string, text_of
 from passdown.agents.session import Event, Session
 from passdown.base import files
@@ -51,7 +52,7 @@ def recognises(path: str, outlines: list[Json]) -> bool:
     )
 
 
-def read(path: str) -> Session:
+def read(path: str, bookmark: Bookmark | None = None) -> Session:
     session = Session(path, "claude-code")
     for row in filter(None, islice(jsonl.read(path), 2000)):
         session.started = session.started or jsonl.moment(row.get("timestamp"))
@@ -68,7 +69,7 @@ def read(path: str) -> Session:
     # Old clients began a resumed session's file with rows under the earlier session's id.
     if not session.id or (_is_uuid(name) and _is_uuid(session.id) and _names(path, name, session)):
         session.id = name
-    session.events = _all_events(session)
+    session.events = _all_events(session, bookmark)
     return session
 
 
@@ -80,12 +81,14 @@ def _names(path: str, name: str, session: Session) -> bool:
     return name != session.id and any(r and r.get("sessionId") == name for r in jsonl.read(path))
 
 
-def _all_events(session: Session) -> Iterator[Event]:
-    dead = rewinds.taken_back(session.path)
+def _all_events(session: Session, bookmark: Bookmark | None) -> Iterator[Event]:
+    goes_on = bookmark and bookmark.holds_for(session.path)  # it keeps no row that was taken back
+    dead = set() if goes_on else rewinds.taken_back(session.path)
     # Subagents come first, so that the session's own last words stay last.
     for path in (*_subagents(session), session.path):
         reader = _Reader(session, dead, subagent=path != session.path)
-        yield from session.standing(reader.events(path), dead)
+        rows = bookmark.rows(path) if bookmark else enumerate(jsonl.read(path), 1)
+        yield from session.standing(reader.events(rows), dead)
 
 
 def _subagents(session: Session) -> Iterator[str]:
@@ -128,9 +131,9 @@ class _Reader:
         self.arguments = ""  # of the slash command just before
         self.renamed = False
 
-    def events(self, path: str) -> Iterator[Event]:
+    def events(self, rows: Iterator[tuple[int, Json | None]]) -> Iterator[Event]:
         turn, time = "", ""
-        for number, row in enumerate(jsonl.read(path), 1):
+        for number, row in rows:
             if row is None:
                 self.session.skipped += 1
                 continue
