@@ -9,7 +9,7 @@ import click
 
 from passdown import model
 from passdown.base.errors import PassdownError
-from passdown.cli import output
+from passdown.cli import output, screen
 
 if TYPE_CHECKING:
     from passdown.brief.update import Cost
@@ -17,15 +17,18 @@ if TYPE_CHECKING:
     from passdown.memory.brief import Brief
 
 _OFFER = """\
-The brief is one page of what you keep telling the agent, and of what sessions have learnt. It opens
-every session, so that you need not say it again. A model keeps it up, with one call a session.
-It is sent your messages, the agent's reports and errors that recur, with secrets masked.
-
-  claude  Recommended. To {model}, through your own `claude` CLI and its plan.
-  api     To {model}, through the Anthropic API. Billed to ANTHROPIC_API_KEY.
-  openai  To a model on your own machine (Ollama, llama.cpp, LM Studio), or any service like
-          them. First set `endpoint` and `model` in config.toml.
-  rules   To nobody. The brief then changes only when you type /brief in a session."""
+The brief is one page of what you keep telling the agent, and of what sessions
+have learned. It opens every session, so that you need not say it again.
+A model keeps it up, with one call a session. It is sent your messages, the
+agent's reports and errors that recur, with secrets masked. Where may they go?
+"""
+_WRITERS = {
+    "claude": "Recommended. To {model}, through your own `claude` CLI and its plan.",
+    "api": "To {model}, through the Anthropic API. Billed to ANTHROPIC_API_KEY.",
+    "openai": "To a model on your own machine (Ollama, llama.cpp, LM Studio), or any service "
+    "like them. First set `endpoint` and `model` in config.toml.",
+    "rules": "To nobody. The brief then changes only when you type /brief in a session.",
+}
 
 
 def how_to_update(memory: Memory) -> str:
@@ -38,7 +41,9 @@ def how_to_update(memory: Memory) -> str:
 
 def ask_writer(brief: Brief) -> str:
     """One that has answered a call, or none."""
-    click.echo(_OFFER.format(model=brief.model_name()))
+    click.echo(_OFFER)
+    for name, about in _WRITERS.items():
+        click.echo(screen.row(about.format(model=brief.model_name()), 9, f"  {name:8}"))
     default = "claude" if shutil.which("claude") else model.NO_MODEL
     while True:
         writer = str(
@@ -67,7 +72,8 @@ class _Declined(Exception):
 
 def back_fill(brief: Brief) -> None:
     def approve(cost: Cost, whom: str) -> None:
-        if not click.confirm(f"Write the brief from the past? That sends {cost}, to {whom}.", True):
+        question = f"Write the brief from the past? That sends {cost}, to {whom}."
+        if not click.confirm(screen.wrap(question), True):
             raise _Declined
 
     try:

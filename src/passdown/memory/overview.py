@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from passdown.base import git
@@ -20,6 +19,10 @@ if TYPE_CHECKING:
     from passdown.memory.needs import Need
 
 _MOST_TRIED = 20  # searches, each of which takes a moment
+
+
+def _is_vague(query: str) -> bool:
+    return first_search.weight(query) < 3
 
 
 class Overview:
@@ -40,7 +43,8 @@ class Overview:
     def search_to_try(self) -> str:
         """A query that finds something of this project's; empty if none was found."""
         texts = sync.read(self._project, lambda index: list(self._telling_texts(index)))
-        for query in islice(filter(None, map(first_search.query_from, texts)), _MOST_TRIED):
+        queries = filter(None, map(first_search.query_from, texts))
+        for query in sorted(queries, key=_is_vague)[:_MOST_TRIED]:
             if any(not hit.weak for hit in self._search(query, limit=1, excerpts=True)):
                 return query
         return ""

@@ -14,17 +14,22 @@ _RUN = re.compile(rf"(?<!\S){_WORD}(?: {_WORD})*(?=[.,:;!?]?(?:\s|$))")
 def query_from(text: str) -> str:
     """The stretch of plain words that says most; empty if there is none."""
     phrases = map(_phrase, _RUN.findall(_MARKUP.sub("", text)))
-    return " ".join(max(phrases, key=lambda words: sum(map(_says_something, words)), default=[]))
+    return max(phrases, key=weight, default="")
+
+
+def weight(query: str) -> int:
+    """How many of its words say something."""
+    return sum(map(_says_something, query.split()))
 
 
 def _says_something(word: str) -> bool:
     return word.lower().partition("'")[0] not in STOP
 
 
-def _phrase(run: str) -> list[str]:
+def _phrase(run: str) -> str:
     words = run.split()
-    while words and not _says_something(words[0]):
+    while len(run) > _LONGEST and words and not _says_something(words[0]):
         del words[0]
     while words and (len(" ".join(words)) > _LONGEST or not _says_something(words[-1])):
         del words[-1]
-    return words
+    return " ".join(words)
