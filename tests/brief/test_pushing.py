@@ -90,4 +90,7 @@ def test_what_the_user_says_again_although_it_was_pushed_is_counted(enabled):
     assert enabled.json("stats")["said_again"] == [
         {"id": name, "times": 1, "sessions": 3, "text": HABIT}
     ]
-    assert "Said again" in enabled.run("stats")
+    assert [(row["id"], row["sessions"]) for row in enabled.json("stats")["repeated"]] == [
+        (name, 3)
+    ]
+    assert "1 time although the brief had said it" in enabled.run("stats")

@@ -1,6 +1,10 @@
 """`stats`."""
 
+import os
+
+from briefing import add, apply, label
 from sample_logs import log
+from transcript import Transcript
 
 from passdown import journal
 from passdown.base import files
@@ -107,3 +111,31 @@ def test_text_draws_the_last_weeks_with_the_quiet_ones_and_json_has_all(repo):
         f"  2025-10-13  2 {'█' * 40}",
     ]
     assert len(repo.json("stats")["weeks"]) == 10
+
+
+def ask_for_changesets(repo):
+    wordings = ["Add a changeset for this", "please add the changeset too", "add a changeset"] * 2
+    for day, message in enumerate(wordings[:5], 1):
+        made = Transcript(repo, time=f"2026-04-{day:02}T09:00:00Z").user(f"Build page {day}")
+        made.edit(f"page{day}.py").say("Done.").user(message).say("All right.")
+        os.utime(made.path, (1e9 + day, 1e9 + day))
+    return repo.run("init", "--yes")
+
+
+def test_a_repeated_request_leads_until_it_is_made_a_rule(repo):
+    assert "What you kept asking for\n   5 sessions: " in ask_for_changesets(repo)
+    [row] = repo.json("stats")["repeated"]
+    assert (row["sessions"], row["last"]) == (5, "2026-04-05") and "changeset" in row["text"]
+    assert repo.run("stats").splitlines()[1] == f"  5 sessions  {row['text']}"
+    assert row["text"] not in repo.run("report", "--output", "-")
+    repo.run("note", "rule", "Add a changeset to each change", "--replaces", row["id"])
+    assert repo.json("stats")["repeated"] == []
+    assert "Add a changeset to each change" in repo.run("context")
+
+
+def test_a_request_that_the_brief_has_is_listed_once(repo):
+    ask_for_changesets(repo)
+    request = repo.run("brief", "--request")
+    sources = [label(request, words) for words in ("changeset for this", "changeset too")]
+    apply(repo, add("Add a changeset to each change.", *sources))
+    assert [(row["id"][0], row["sessions"]) for row in repo.json("stats")["repeated"]] == [("b", 2)]

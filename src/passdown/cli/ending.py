@@ -50,6 +50,10 @@ def _lessons(memory: Memory) -> dict[str, list[str]]:
     stated = memory.entries(kinds=["decision", "gotcha"], confirmed=True)
     walls = memory.reports.walls()[:_EACH]
     return {
+        screen.title("What you kept asking for"): [
+            screen.row(row["text"], 1, f"  {row['sessions']:>2} sessions: ")
+            for row in memory.reports.repeated()[:_EACH]
+        ],
         screen.title("Errors that kept coming back", "new sessions are told what worked"): [
             screen.row(wall.error, 1, f"  {len(wall.met):>2} sessions: ")
             + "\n"

@@ -14,6 +14,7 @@ Rows = list[dict[str, Any]]
 
 _WEEKS = 12
 _MOST = 5  # of each list of what came back
+_REQUEST = "p-"  # begins the id of a quoted request, unlike that of a line of the brief
 _BAR = 40  # columns
 # The tables that follow, if they have counted anything.
 _TABLES = {
@@ -33,12 +34,12 @@ def stats(use_json: bool) -> None:
     \b
     Example: passdown stats
     """
-    tables = (memory := output.memory()).reports.stats()
+    tables = output.memory().reports.stats()
     if use_json:
         output.print_json(tables)
         return
     sections = (
-        _said_again(tables["said_again"], bool(memory.brief.lines())),
+        _said_again(tables["repeated"], {row["id"]: row["times"] for row in tables["said_again"]}),
         _walls(tables["walls_met_again"], tables["walls"][0]["met"]),
         _gotchas(tables["hit_again"]),
         _weeks(tables["weeks"]),
@@ -62,17 +63,19 @@ def _listed(rows: Rows, key: str, noun: str, about: list[str]) -> Iterator[str]:
         yield f"  and {len(rows) - _MOST:,} more, which --json lists"
 
 
-def _said_again(rows: Rows, has_brief: bool) -> Iterator[str]:
-    title = "Said again"
-    if not has_brief:
-        yield screen.title(title, "counted once there is a brief; see `passdown brief`")
-    elif not rows:
-        yield screen.title(title, "you have repeated nothing that the brief says")
-    else:
-        yield screen.title(title, "what you repeated although the brief had told the agent")
-        about = [f"said in {count(row['sessions'], 'session')} in all" for row in rows]
-        yield from _listed(rows, "times", "time", about)
-        yield "  `passdown review` offers to put each in CLAUDE.md, or to guard it."
+def _said_again(rows: Rows, despite_brief: dict[str, int]) -> Iterator[str]:
+    note = f"{count(len(rows), 'thing')} that you told the agent in several sessions"
+    yield screen.title("Said again", note if rows else "nothing that you had to repeat was found")
+    about = [f"last on {row['last']}{_despite(despite_brief.get(row['id']))}" for row in rows]
+    yield from _listed(rows, "sessions", "session", about)
+    if despite_brief:
+        yield "  `passdown review` offers to put the brief's in CLAUDE.md, or to guard them."
+    if any(row["id"].startswith(_REQUEST) for row in rows[:_MOST]):
+        yield '  To make a request a rule: passdown note rule "TEXT" --replaces ID'
+
+
+def _despite(times: int | None) -> str:
+    return f", {count(times, 'time')} although the brief had said it" if times else ""
 
 
 def _walls(rows: Rows, met: int) -> Iterator[str]:

@@ -12,7 +12,7 @@ from passdown.base.english import EVERYDAY
 from passdown.habits import likeness
 
 EARLIER = 30  # sessions that a request is looked for in
-_SESSIONS = 2  # of those, that must have it too
+SESSIONS = 2  # of those, that must have it too
 _ALIKE = 0.4
 _LONGEST = 400  # characters; a longer message is a task of its own, or was pasted
 _QUOTES_SOMETHING = re.compile(r'\n|```|://|:\s|["“«]')
@@ -61,6 +61,6 @@ def _has_a_subject(
     """Whether enough sessions share a word that is not just this user's manner, as "pls" may be."""
     for term in own - EVERYDAY:
         sessions = [number for number, terms in alike if term in terms]
-        if len(set(sessions)) >= _SESSIONS and 3 * len(sessions) >= uses[term]:
+        if len(set(sessions)) >= SESSIONS and 3 * len(sessions) >= uses[term]:
             return True
     return False

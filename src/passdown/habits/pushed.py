@@ -11,12 +11,19 @@ _RECENT = 20  # sessions, in one of which the request was last made
 
 
 def requests(index: Index) -> list[Entry]:
-    """Retiring one wording of a request silences the others too."""
-    private = Filter(kinds=["process"], personal=True, everything=True)
-    found = [e for e in index.entries.select(private, _COMPARED) if e.origin == likeness.ORIGIN]
-    if not found:
+    if not (found := quotes(index, _COMPARED)):
         return []
     since = min((each.started for each in index.entries.summaries(None, _RECENT)), default="")
+    return one_of_each(found, since)[:_MOST]
+
+
+def quotes(index: Index, most: int) -> list[Entry]:
+    private = Filter(kinds=["process"], personal=True, everything=True)
+    return [e for e in index.entries.select(private, most) if e.origin == likeness.ORIGIN]
+
+
+def one_of_each(found: list[Entry], since: str = "") -> list[Entry]:
+    """The most typical wording of each request. Retiring one wording silences the others too."""
     covered = [likeness.of(entry.text) for entry in found if entry.status != "current"]
     recent = [
         (e, likeness.of(e.text)) for e in found if e.status == "current" and e.started >= since
@@ -30,4 +37,4 @@ def requests(index: Index) -> list[Entry]:
         if not any(likeness.share(terms, other) for other in covered):
             covered.append(terms)
             chosen.append(entry)
-    return chosen[:_MOST]
+    return chosen

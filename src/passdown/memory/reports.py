@@ -95,6 +95,11 @@ class Reports:
 
         return self._read(lambda index: figures.gather(index, self._project))
 
+    def repeated(self) -> Rows:
+        from passdown.reporting import figures
+
+        return self._read(lambda index: figures.repeated(index, self._project))
+
     def walls(self) -> list[Wall]:
         """Those that were met again, the most often met first."""
         from passdown.walls import figures

@@ -12,6 +12,7 @@ from passdown.base.entry import KINDS, OUTCOMES
 from passdown.base.project import Project
 from passdown.base.text import clean
 from passdown.brief import page
+from passdown.habits import figures as habits
 from passdown.index.store import Index
 from passdown.walls import figures as walls
 
@@ -43,6 +44,7 @@ def gather(index: Index, project: Project) -> dict[str, Rows]:
     ended = Counter(outcome for outcome, _ in outcomes(index).values())
     with closing(_events(project)) as events:
         return {
+            "repeated": repeated(index, project),
             "said_again": _said_again(project),
             "entries": list(kinds.values()),
             "weeks": list(weeks.values()),
@@ -54,6 +56,18 @@ def gather(index: Index, project: Project) -> dict[str, Rows]:
             "writers": list(events.query(_WRITERS)),
             "hit_again": [hit | {"text": _text(index, hit["id"])} for hit in events.query(_HITS)],
         }
+
+
+def repeated(index: Index, project: Project) -> Rows:
+    """What the user said in several sessions: rules of the brief, and requests that it lacks."""
+    lines = page.read(project)
+    rows: Rows = [
+        {"id": line.id, "sessions": line.sessions, "last": line.date, "text": line.text}
+        for line in lines
+        if line.again or (line.section == "rule" and line.sessions > 1)
+    ]
+    rows += habits.rows(index, [row["text"] for row in rows])
+    return sorted(rows, key=lambda row: -row["sessions"])
 
 
 def _said_again(project: Project) -> Rows:
