@@ -12,6 +12,7 @@ from repo import CLI
 from transcript import Transcript
 from walling import BAD, GOOD, REFUSAL
 
+from passdown.base import progress
 from passdown.reporting.first_search import query_from
 
 
@@ -64,6 +65,19 @@ def test_with_no_history_there_is_a_next_step_and_no_search(repo):
 def test_sessions_that_were_not_read_are_the_next_step(repo):
     history(repo, 2)
     assert repo.run("init").endswith("Next: `passdown capture` reads your 2 past sessions.\n")
+
+
+@pytest.mark.parametrize("command", [["init", "--yes"], ["capture"]])
+def test_ctrl_c_says_how_to_go_on(repo, command, monkeypatch):
+    def two_then_ctrl_c(items, label):
+        yield from items[:2]
+        raise KeyboardInterrupt
+
+    history(repo, 6)
+    with monkeypatch.context() as patched:
+        patched.setattr(progress, "track", two_then_ctrl_c)
+        assert "goes on from here" in repo.run(*command, code=1)
+    assert "Wrote 4 logs." in repo.run("capture")
 
 
 def test_a_history_with_no_lesson_still_gives_a_search(repo):

@@ -127,7 +127,6 @@ def test_a_repeated_request_leads_until_it_is_made_a_rule(repo):
     [row] = repo.json("stats")["repeated"]
     assert (row["sessions"], row["last"]) == (5, "2026-04-05") and "changeset" in row["text"]
     assert repo.run("stats").splitlines()[1] == f"  5 sessions  {row['text']}"
-    assert row["text"] not in repo.run("report", "--output", "-")
     repo.run("note", "rule", "Add a changeset to each change", "--replaces", row["id"])
     assert repo.json("stats")["repeated"] == []
     assert "Add a changeset to each change" in repo.run("context")

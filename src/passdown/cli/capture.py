@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -19,6 +21,15 @@ if TYPE_CHECKING:
 
 _FEW = 3  # sessions or errors that get a line each; more are summed up
 _MOST_NAMED = 10  # transcripts that were passed over for one reason
+_INTERRUPTED = "Interrupted. What was finished is kept; {} goes on from here."
+
+
+@contextmanager
+def resumable(command: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise PassdownError(_INTERRUPTED.format(command)) from None
 
 
 def _line(result: Result) -> str:
@@ -141,17 +152,18 @@ def capture(
     """
     if since and transcripts:
         raise click.UsageError("Give either transcripts or --since.")
-    outcome = (memory := output.memory()).captures.run(
-        transcripts,
-        writer,
-        redo=redo,
-        restore=restore,
-        since=since,
-        dry_run=dry_run,
-        at_once=at_once,
-        approve=lambda size: _consent(size, yes),
-        warn=output.warn,
-    )
+    with resumable("the same command"):
+        outcome = (memory := output.memory()).captures.run(
+            transcripts,
+            writer,
+            redo=redo,
+            restore=restore,
+            since=since,
+            dry_run=dry_run,
+            at_once=at_once,
+            approve=lambda size: _consent(size, yes),
+            warn=output.warn,
+        )
     if restore and not (dry_run or transcripts) and memory.setup.lost_hooks():
         output.warn("The hooks are gone too. `passdown init` puts them back.")
     results = outcome.results
@@ -166,8 +178,6 @@ def capture(
         warn_of_errors(results, few=False)
         _name_passed_over(outcome.passed_over, _MOST_NAMED)
     if outcome.interrupted:
-        raise PassdownError(
-            "Interrupted. What was finished is kept; the same command goes on from here."
-        )
+        raise PassdownError(_INTERRUPTED.format("the same command"))
     if any(result.error for result in results):
         raise SystemExit(1)

@@ -8,7 +8,7 @@ from passdown import model
 from passdown.agents import WITH_HOOKS
 from passdown.base.text import count
 from passdown.cli import offer_brief, output, screen
-from passdown.cli.capture import warn_of_errors
+from passdown.cli.capture import resumable, warn_of_errors
 from passdown.cli.ending import print_ending
 from passdown.memory import Memory
 
@@ -97,7 +97,8 @@ def init(yes: bool, all_projects: bool, dry_run: bool, **given: Any) -> None:
     unread, results = memory.captures.waiting(), []
     question = f"Found {count(len(unread), 'past session')}. Write their logs now?"
     if unread and (yes or (output.interactive() and click.confirm(question, True))):
-        unread, results = [], memory.captures.run(unread, model.NO_MODEL).results
+        with resumable("`passdown capture`"):
+            unread, results = [], memory.captures.run(unread, model.NO_MODEL).results
         said += warn_of_errors(results, few=True)
     advice = setup.try_hook(options)  # after the logs, since the hook writes the overlay's file
     for line in ("The hook ran and answered. Your next session will leave a log.", *advice):

@@ -4,7 +4,7 @@ import click
 
 from passdown.base.errors import PassdownError
 from passdown.base.text import count
-from passdown.cli import output, screen
+from passdown.cli import screen
 from passdown.cli.offer_brief import how_to_update
 from passdown.memory import Memory
 
@@ -50,7 +50,7 @@ def _needs(memory: Memory) -> list[str]:
     if not (needs := memory.overview.needs()):
         return ["Nothing needs you."]
     lines = [screen.title("Needs you")]
-    for command in dict.fromkeys(need.command for need in needs):
-        lines += [screen.row(need.fact, 3) for need in needs if need.command == command]
-        lines.append(f"    → {output.paint(command, bold=True)}")
+    for remedy in dict.fromkeys(need.remedy for need in needs):
+        lines += [screen.row(need.fact, 3) for need in needs if need.remedy == remedy]
+        lines.append(screen.row(remedy, 4, "    → "))
     return lines

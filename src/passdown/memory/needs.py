@@ -1,4 +1,4 @@
-"""What waits for the user, each with the command for it. The gravest comes first."""
+"""What waits for the user, each with what to do about it. The gravest comes first."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from passdown.brief import batches, news, store
 from passdown.install import doctor
 from passdown.upkeep import review
 
-_DOCTOR = "passdown doctor"
+_DOCTOR = "`passdown doctor` says more."
 # By the reason for a review: what it says of one entry, and of several. Guesses can wait for ever.
 _REVIEWS = {
     "repeated": ("thing that you had to say again", "things that you had to say again"),
@@ -28,7 +28,7 @@ _REVIEWS = {
 
 class Need(NamedTuple):
     fact: str
-    command: str
+    remedy: str
 
 
 def of(project: Project) -> list[Need]:
@@ -44,7 +44,7 @@ def of(project: Project) -> list[Need]:
 def _faults(project: Project) -> Iterator[Need]:
     findings = [each for each in doctor.glance(project) if each.level != "ok"]
     errors = [each for each in findings if each.check == "errors"]
-    yield from (Need(each.fact, _DOCTOR) for each in findings if each not in errors)
+    yield from (Need(e.fact, e.remedy or _DOCTOR) for e in findings if e not in errors)
     if errors:
         fact = f"{count(len(errors), 'error')} in the background, the last at {errors[-1].fact}"
         yield Need(fact, _DOCTOR)
@@ -54,7 +54,7 @@ def _reviews(project: Project) -> Iterator[Need]:
     waiting = Counter(item.reason for item in review.queue(project))
     facts = [count(waiting[reason], *said) for reason, said in _REVIEWS.items() if waiting[reason]]
     if facts:
-        yield Need("; ".join(facts), "passdown review")
+        yield Need("; ".join(facts), "`passdown review` goes through them, one key for each.")
 
 
 def _brief(project: Project) -> Iterator[Need]:
@@ -65,4 +65,4 @@ def _brief(project: Project) -> Iterator[Need]:
         unread = len(batches.unread_records(project, brief.progress))
     if unread:
         fact = f"{count(unread, 'session is', 'sessions are')} not in the brief yet"
-        yield Need(fact, "passdown brief --update")
+        yield Need(fact, "`passdown brief --update` says what they would cost, and asks.")
