@@ -13,6 +13,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import manual_project
@@ -54,9 +55,19 @@ class Shop:
                 while chunk := os.read(ours, 65536):
                     printed += chunk
         os.close(ours)
+        while self._is_at_work():
+            time.sleep(0.05)
         text = printed.decode().replace(str(self.home), "~")
         assert process.returncode == 0, f"$ {command}\n{text}"
         return "".join(f"{line.rstrip()}\n" for line in text.rstrip().splitlines())
+
+    def _is_at_work(self):
+        """Whether a background worker is left. It is started with the project's path."""
+        for command_line in Path("/proc").glob("[0-9]*/cmdline"):
+            with contextlib.suppress(OSError):
+                if b"passdown.worker\0" + bytes(self.home) in command_line.read_bytes():
+                    return True
+        return False
 
 
 def match(shown, printed):
