@@ -110,6 +110,9 @@ class Agent:
 
     # Settings. Paths are relative to the project, and empty for what the agent lacks.
 
+    home_variable = ""  # moves its own folder
+    usual_home = ""  # what stands for that variable when it is not set
+    home_name = ""  # of its own folder, if the variable names the one above
     installer = ""  # its `Installer` as module:class, which hooks never load
     settings_file = ""
     settings_take_comments = False
@@ -136,7 +139,8 @@ class Agent:
 
     def home(self, *parts: str) -> str:
         """A path in the agent's own folder."""
-        raise NotImplementedError
+        base = os.path.expanduser(os.environ.get(self.home_variable) or self.usual_home)
+        return os.path.join(base, *filter(None, [self.home_name, *parts]))
 
     def is_present(self) -> bool:
         """Whether this user has it: its folder is there, or its program. Nothing is run."""

@@ -26,6 +26,7 @@ class Claude(Agent):
     name, title, program = "claude", "Claude Code", "claude"
     log_name = "claude-code"
     instruction_file = "CLAUDE.md"
+    home_variable, usual_home = "CLAUDE_CONFIG_DIR", "~/.claude"
     hooks = {
         "SessionStart": "",
         "UserPromptSubmit": "",
@@ -51,10 +52,6 @@ class Claude(Agent):
     settings_file = ".claude/settings.local.json"
     rules_file = ".claude/rules/passdown.md"
     mcp_file = ".mcp.json"
-
-    def home(self, *parts: str) -> str:
-        base = os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"
-        return os.path.join(os.path.expanduser(base), *parts)
 
     def switches(self, project: Project) -> list[Switch]:
         from passdown.agents.switches import Switch, system_folder
@@ -87,7 +84,7 @@ class Claude(Agent):
     def _homes(self) -> list[str]:
         """The profile in use, the usual one, and those that `init` has run under."""
         known = files.load_state(folders.state("homes.json")).get(self.name, [])
-        homes = (self.home(), os.path.expanduser("~/.claude"), *known)
+        homes = (self.home(), os.path.expanduser(self.usual_home), *known)
         return list({os.path.realpath(home): home for home in reversed(homes)}.values())
 
     def said_since(self, transcript: str, start: int) -> tuple[str, str, int]:

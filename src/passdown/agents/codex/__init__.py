@@ -21,6 +21,7 @@ class Codex(Agent):
     name, title = "codex", "Codex"
     log_name = "codex"
     instruction_file = "AGENTS.md"
+    home_variable, usual_home = "CODEX_HOME", "~/.codex"
     hooks = {
         "SessionStart": "",
         "UserPromptSubmit": "",
@@ -36,9 +37,6 @@ class Codex(Agent):
     installer = JSON_HOOKS
     settings_file = ".codex/hooks.json"
     after_init = "Codex skips hooks until you trust them: start it here and run /hooks."
-
-    def home(self, *parts: str) -> str:
-        return os.path.join(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex"), *parts)
 
     def user_settings(self) -> str:
         return self.home("hooks.json")

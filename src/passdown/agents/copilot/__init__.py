@@ -22,6 +22,7 @@ class Copilot(Agent):
     log_name = "copilot-cli"
     prompt_flag = "--interactive"
     instruction_file = "AGENTS.md"
+    home_variable, usual_home = "COPILOT_HOME", "~/.copilot"
     hooks = {
         "SessionStart": "",
         "UserPromptSubmit": "",
@@ -43,10 +44,6 @@ class Copilot(Agent):
     installer = "passdown.agents.copilot.installer:CopilotHooks"
     settings_file = ".github/hooks/passdown.json"
     after_init = "Copilot CLI runs a project's hooks only once you trust its folder."
-
-    def home(self, *parts: str) -> str:
-        base = os.environ.get("COPILOT_HOME") or "~/.copilot"
-        return os.path.join(os.path.expanduser(base), *parts)
 
     def user_settings(self) -> str:
         return self.home("hooks", "passdown.json")

@@ -28,6 +28,7 @@ class Gemini(Agent):
     log_name = "gemini-cli"
     prompt_flag = "--prompt-interactive"
     instruction_file = "GEMINI.md"
+    home_variable, usual_home, home_name = "GEMINI_CLI_HOME", "~", ".gemini"
     # No PreCompress: it fires before every request, whether or not anything is compressed.
     hooks = {
         "SessionStart": "",
@@ -52,10 +53,6 @@ class Gemini(Agent):
         "Gemini CLI reads a project's hooks only when started in its top folder, "
         "and that folder is trusted. With --user they run in subfolders too."
     )
-
-    def home(self, *parts: str) -> str:
-        home = os.path.expanduser(os.environ.get("GEMINI_CLI_HOME") or "~")
-        return os.path.join(home, ".gemini", *parts)
 
     def switches(self, project: Project) -> list[Switch]:
         from passdown.agents.switches import Switch, system_folder

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from passdown.agents.agent import PluginAgent, text
 from passdown.base.light import re
 
@@ -17,6 +15,7 @@ class OpenCode(PluginAgent):
     log_name = "opencode"
     prompt_flag = "--prompt"
     instruction_file = "AGENTS.md"
+    home_variable, usual_home, home_name = "XDG_CONFIG_HOME", "~/.config", "opencode"
     tools = {
         "bash": "shell",
         "read": "read",
@@ -24,10 +23,6 @@ class OpenCode(PluginAgent):
     }
     installer = "passdown.agents.opencode.installer:OpenCodePlugin"
     settings_file = ".opencode/plugins/passdown.js"
-
-    def home(self, *parts: str) -> str:
-        base = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        return os.path.join(base, "opencode", *parts)
 
     def user_settings(self) -> str:
         return self.home("plugins", "passdown.js")

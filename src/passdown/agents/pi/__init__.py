@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class Pi(PluginAgent):
     name = title = log_name = "pi"
     instruction_file = "AGENTS.md"
+    home_variable, usual_home = "PI_CODING_AGENT_DIR", "~/.pi/agent"
     tools = {
         "bash": "shell",
         "powershell": "shell",
@@ -27,10 +28,6 @@ class Pi(PluginAgent):
         "pi loads a project's extensions only when started in its top folder, "
         "and that folder is trusted. With --user they run in subfolders too."
     )
-
-    def home(self, *parts: str) -> str:
-        base = os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent"
-        return os.path.join(os.path.expanduser(base), *parts)
 
     def user_settings(self) -> str:
         return self.home("extensions", "passdown.js")
