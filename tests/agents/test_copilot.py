@@ -38,6 +38,16 @@ def session(repo, *rows):
     return save(Path(Copilot().home("session-state", "s1", "events.jsonl")), [start, *rows])
 
 
+@pytest.mark.parametrize("between", [", ", ",\n"])
+def test_a_session_that_was_rewritten_as_an_array_is_named(repo, between):
+    path = session(
+        repo, row("user.message", content="go"), row("assistant.message", content=GOTCHA)
+    )
+    path.write_text(f"[\n{between.join(path.read_text().splitlines())}\n]")
+    said = repo.run("capture")
+    assert f"Passed over {path}: " in said and said.count(str(path)) == 1
+
+
 def test_prompts_calls_and_replies_are_read(repo):
     patch = "*** Begin Patch\n*** Add File: a.py\n+x\n*** End Patch"
     failed = {"content": "Error 2\n<shellId: 0 completed with exit code 2>"}

@@ -14,6 +14,8 @@ from passdown.base import files, folders
 from passdown.base.errors import PassdownError, describe
 from passdown.base.project import Project
 
+_NAME_IT = "Name it to capture it"
+
 
 class Reader(Protocol):
     """The module `reader` of an agent's package.
@@ -75,13 +77,23 @@ def passed_over(project: Project) -> dict[str, str]:
             folder = agent.folder_of(path)
             try:
                 if not folder or project.owns(folder):
-                    if project.ran_elsewhere(open_session(path).id):
+                    session = open_session(path)
+                    if project.ran_elsewhere(session.id):
                         found[path] = "it ran in another repository at this path"
+                    elif not session.cwd and _lost_its_folder(session, folder):
+                        found[path] = f"no readable line names its folder. {_NAME_IT}"
                 elif _may_have_come_down(project, path, folder):
-                    found[path] = f"it began in {folders.tilde(folder)}. Name it to capture it"
+                    found[path] = f"it began in {folders.tilde(folder)}. {_NAME_IT}"
             except (PassdownError, OSError) as error:
                 found[path] = describe(error).removesuffix(".")
+                if found[path].startswith(f"{path} "):
+                    found[path] = found[path].replace(path, "it", 1)
     return found
+
+
+def _lost_its_folder(session: Session, folder: str) -> bool:
+    """A subagent's file names none, and nor does an old Gemini chat of another project."""
+    return any(not event.subagent for event in session.events) and bool(folder or session.skipped)
 
 
 def _may_have_come_down(project: Project, path: str, folder: str) -> bool:
