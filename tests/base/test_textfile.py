@@ -1,5 +1,6 @@
 import pytest
 
+from passdown.base import textfile
 from passdown.base.textfile import TextFile
 
 NOTES = {
@@ -25,3 +26,11 @@ def test_plain_ascii_is_added_to_as_utf_8(tmp_path):
     (path := tmp_path / "note.md").write_text("plain\n")
     TextFile(path).save("plain 缓存\n")
     assert path.read_text("utf-8") == "plain 缓存\n"
+
+
+def test_what_one_installation_parsed_is_not_served_to_the_next(tmp_path, monkeypatch):
+    (path := tmp_path / "note.md").write_text("a b")
+    assert textfile.parsed(str(path), str) == textfile.parsed(str(path), str.split) == "a b"
+    (upgraded := tmp_path / "textfile.py").touch()
+    monkeypatch.setattr(textfile, "__file__", str(upgraded))
+    assert textfile.parsed(str(path), str.split) == ["a", "b"]

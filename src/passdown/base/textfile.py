@@ -56,7 +56,8 @@ class TextFile:
 
 def parsed(path: str, parse: Callable[[str], Any]) -> Any:
     """What `parse` makes of a file's text. It is cached, as decoders are too slow for a hook."""
-    key, cache = [path, files.signature(path)], _cache_of(path)
+    installed = files.signature(__file__)  # after an upgrade, `parse` may give another shape
+    key, cache = [path, files.signature(path), installed], _cache_of(path)
     checksum, _, kept = files.read_own(cache).partition(" ")
     if kept and checksum == _checksum(kept) and (cached := json.loads(kept))[0] == key:
         return cached[1]
