@@ -8,6 +8,8 @@ from briefing import HABIT, add, apply, label, session, teach, texts
 from repo import own_folders, stored_bytes
 from transcript import GOTCHA, Transcript
 
+from passdown.brief import store
+
 DEVELOP = "Open pull requests against the develop branch."
 
 
@@ -42,6 +44,22 @@ def test_a_line_goes_with_a_forgotten_session_that_added_it(repo):
     apply(repo, add("Tell zanzibar.", says(repo, "tell them again")[1]))
     repo.run("forget", "--session", first, "--yes")
     assert texts(repo) == [] and not is_stored(repo, "zanzibar")
+
+
+@pytest.mark.parametrize("is_by_hand", [True, False])
+def test_a_line_that_was_retired_long_ago_goes_with_its_session(repo, monkeypatch, is_by_hand):
+    monkeypatch.setattr(store, "_MOST_UPDATES", 1)
+    first, source = says(repo, "it is for the island", 12)
+    apply(repo, add("Tell zanzibar.", source))
+    apply(repo, add(DEVELOP, says(repo, "not against main", 13)[1]))
+    if is_by_hand:
+        Path(repo.project.state("brief.md")).write_text("# Brief\n")
+    for line in repo.json("brief"):
+        repo.run("retire", line["id"])
+    apply(repo, add(HABIT, says(repo, "a changeset please")[1]))
+    assert is_stored(repo, "zanzibar")
+    repo.run("forget", "--session", first, "--yes")
+    assert not is_stored(repo, "zanzibar") and is_stored(repo, DEVELOP)
 
 
 def test_a_forgotten_session_that_confirmed_a_line_takes_only_its_triggers(repo):

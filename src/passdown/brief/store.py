@@ -85,6 +85,8 @@ class Store:
         self.history = self._read(_history, stored.get("history", []), [])
         # The lines that may not return. One whose words were forgotten has no text.
         self.rejected = self._read(_texts, stored.get("rejected", {}), {})
+        # By line, the ids and session keys of its sources in the updates that the history dropped.
+        self.old_sources = self._read(_names, stored.get("old_sources", {}), {})
         self._changes: list[Change] = []
         pending = self._read(_changes, stored.get("pending", []), [])
         self._unfinished = bool(pending)
@@ -165,13 +167,22 @@ class Store:
         changes, self._changes = self._changes, []
         if changes and cause:
             now = datetime.now().astimezone().isoformat(timespec="seconds")
-            self.history = [*self.history[1 - _MOST_UPDATES :], Update(now, cause, changes)]
+            self.history.append(Update(now, cause, changes))
         self._known = {line.id: line.text for line in self.page.lines()}
+        self._shorten_history()
         if str(self.page) != self._file.text and (self._known or self._file.text):
             self._save_state(changes)
             self._file.save(str(self.page), private=True)
         self._save_state([])
         return changes
+
+    def _shorten_history(self) -> None:
+        while len(self.history) > _MOST_UPDATES:
+            for line in (change.line for change in self.history.pop(0).changes):
+                names = {name for source in line.sources for name in source if name}
+                self.old_sources[line.id] = sorted(names.union(self.old_sources.get(line.id, ())))
+        kept = {*self._known, *(name for name, text in self.rejected.items() if text)}
+        self.old_sources = {k: names for k, names in self.old_sources.items() if k in kept}
 
     def _save_state(self, pending: list[Change]) -> None:
         state = {
@@ -179,6 +190,7 @@ class Store:
             "progress": asdict(self.progress),
             "history": self.history,
             "rejected": self.rejected,
+            "old_sources": self.old_sources,
             "known": self._known,
             "pending": pending,
         }
@@ -212,6 +224,10 @@ def _state(saved: bytes) -> dict[str, Any]:
 
 def _texts(stored: Any) -> dict[str, str]:
     return dict(_typed(stored, dict, str))
+
+
+def _names(stored: Any) -> dict[str, list[str]]:
+    return {name: _typed(names, list, str) for name, names in _typed(stored, dict).items()}
 
 
 def _progress(stored: Any) -> Progress:

@@ -134,6 +134,9 @@ def erase(project: Project, erasure: Erasure) -> None:
             brief.put(line.id, kept)
         # Any version of a line may paraphrase what goes, so all of that line's past goes too.
         tainted = {c.line.id for c in past if is_tainted(c.before) or is_tainted(c.after)}
+        tainted |= {name for name, old in brief.old_sources.items() if {*names, session} & {*old}}
+        # So might a retired line of which no source is known any more.
+        tainted |= brief.rejected.keys() - brief.old_sources.keys() - {c.line.id for c in past}
         for update in brief.history:
             update.changes = [change for change in update.changes if change.line.id not in tainted]
         brief.history = [update for update in brief.history if update.changes]
