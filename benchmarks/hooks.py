@@ -14,6 +14,7 @@ import sys
 import tarfile
 import time
 from collections import Counter, defaultdict
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -22,7 +23,11 @@ from histories import tool_calls
 from sandbox import sandbox
 from speed import cost
 
+from passdown.base.entry import mint
 from passdown.base.project import find
+from passdown.brief import page
+from passdown.brief.edits import MOST_LINES
+from passdown.brief.line import KIND, SECTIONS, Line
 from passdown.hooks import gate, gate_file, guard, hints
 from passdown.hooks.call import Call, Response
 
@@ -35,6 +40,17 @@ def set_up(project, command, entries):
     corpus.write_logs(project, entries)
     for arguments in ("init --yes", "guard add --preset irreversible", "reindex"):
         subprocess.run([*command, *arguments.split()], cwd=project, check=True, capture_output=True)
+
+
+def write_brief(project, entries):
+    """Its lines are made of the entries, so some prompts bring a reminder."""
+    brief = page.Page("")
+    for entry, section in zip(entries[::10][:MOST_LINES], cycle(SECTIONS)):
+        text, sources = page.storable(f"{entry.text} {entry.detail}"[:200]), [[entry.id, "session"]]
+        words = [" ".join(entry.text.split()[at : at + 2]) for at in (0, 2, 4)]
+        line = Line(id=mint(KIND, text), section=section, text=text, sources=sources, words=words)
+        brief.put(line.id, line)
+    Path(page.path(find(project))).write_text(str(brief), encoding="utf-8")
 
 
 def payload(project, event, **fields):
@@ -53,9 +69,11 @@ def shell_calls(project, command, output):
     )
 
 
-def cpu(entries, queries):
+def cpu(entries, queries, with_brief):
     with sandbox() as project:
         set_up(project, OURS, entries)
+        if with_brief:
+            write_brief(project, entries)
         costs = defaultdict(list)
         for number in range(31):
             before, after = shell_calls(project, "pytest -q | tail -5", "12 passed")
@@ -77,9 +95,8 @@ def cpu(entries, queries):
             for name, sent in cases.items():
                 costs[name].append(cost(project, SCRIPT, sent)[0])
     base = median(costs.pop("pass"))
-    print(
-        f"Over {base * 1000:.0f} ms:", *(f"{k} {median(v) / base:.2f};" for k, v in costs.items())
-    )
+    title = f"{'With a full' if with_brief else 'With no'} brief, over {base * 1000:.0f} ms:"
+    print(title, *(f"{k} {median(v) / base:.2f};" for k, v in costs.items()))
 
 
 def real_commands(history, counts):
@@ -147,7 +164,9 @@ def in_the_client(entries, other):
 
 def main(data, other=""):
     real, queries = corpus.bugs(Path(data))
-    cpu(entries := corpus.grown(real, 10_000), queries)
+    entries = corpus.grown(real, 10_000)
+    for with_brief in (False, True):
+        cpu(entries, queries, with_brief)
     counts = Counter()
     for history in sorted(Path(data).glob("histories/*/labels.json")):
         real_commands(history.parent, counts)
