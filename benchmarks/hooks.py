@@ -33,6 +33,7 @@ from passdown.hooks.call import Call, Response
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 SCRIPT = ["-S", str(Path(gate.__file__).with_name("run.py"))]
+ROUNDS = 93
 OURS = [sys.executable, "-m", "passdown"]
 
 
@@ -75,7 +76,7 @@ def cpu(entries, queries, with_brief):
         if with_brief:
             write_brief(project, entries)
         costs = defaultdict(list)
-        for number in range(31):
+        for number in range(ROUNDS):
             before, after = shell_calls(project, "pytest -q | tail -5", "12 passed")
             cases = {
                 "before a command": before,

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from repo import HOOK
 
 from passdown.base import light, terms
+from passdown.hooks import run
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(),
@@ -34,6 +35,31 @@ def test_bad_json_is_refused_alike(text):
 @given(st.text("abXY01", min_size=1, max_size=9))
 def test_a_word_falls_into_the_pieces_that_the_index_holds(word):
     assert terms._pieces(word) == re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", word)
+
+
+@pytest.mark.parametrize(
+    "private",
+    ["None", "Module()", "Module(make_scanner=abs, make_encoder=abs, encode_basestring_ascii=abs)"],
+    ids=["missing", "empty", "changed"],
+)
+def test_hooks_answer_in_a_python_with_another_private_json_module(enabled, private):
+    enabled.run("guard", "add", "--preset", "irreversible")
+    enabled.note("gotcha", "The nginx proxy refuses uploads with status 413")
+    script = f"""import json, runpy, sys
+from types import SimpleNamespace as Module
+sys.modules["_json"] = {private}
+runpy.run_path({run.__file__!r}, run_name="__main__")"""
+
+    def answer(event, **fields):
+        sent = {"hook_event_name": event, "session_id": "s", "cwd": str(enabled.path)} | fields
+        command = [sys.executable, "-I", "-c", script]
+        printed = subprocess.check_output(command, input=json.dumps(sent), text=True)
+        return json.loads(printed)["hookSpecificOutput"]
+
+    hint = answer("UserPromptSubmit", prompt="why does the nginx proxy refuse uploads with 413")
+    assert "status 413" in hint["additionalContext"]
+    verdict = answer("PreToolUse", tool_name="Bash", tool_input={"command": "git push --force"})
+    assert verdict["permissionDecision"] == "deny"
 
 
 def test_a_prompt_with_no_answer_loads_neither(enabled):

@@ -1,12 +1,11 @@
 """`re` and `json` for the modules that every prompt loads.
 
-Importing the real ones takes a fifth of a prompt's hook, and most prompts need no more of them than
-plain `loads` and `dumps`. These stand-ins answer alike, and import the real module for the rest.
+Importing the real ones makes a prompt's hook a sixth slower, and most prompts need only plain
+`loads` and `dumps`. Those call `_json`, the C module beneath `json`. It is private, so on any
+failure, as in a Python that lacks or has changed it, the real `json` answers instead.
 """
 
 from __future__ import annotations
-
-import _json
 
 __all__ = ["json", "re"]
 
@@ -36,12 +35,15 @@ class _Plain:
         return None
 
 
+_json = _Deferred("_json")
+
+
 class _Json(_Deferred):
-    """It calls the C functions beneath `json`. Options and errors are left to `json` itself."""
+    """Options and errors are left to `json` itself."""
 
     def loads(self, text: Any, **options: Any) -> Any:
         try:
-            value, end = _json.make_scanner(_Plain())(text, 0)  # type: ignore[arg-type]
+            value, end = _json.make_scanner(_Plain())(text, 0)
             if not (options or text[end:].strip(" \t\r\n")):
                 return value
         except Exception:
@@ -49,12 +51,12 @@ class _Json(_Deferred):
         return __import__("json").loads(text, **options)
 
     def dumps(self, value: Any, **options: Any) -> Any:
-        quote = _json.encode_basestring_ascii
         try:
             if not options:
-                encode = _json.make_encoder({}, None, quote, None, ": ", ", ", False, False, True)  # type: ignore[arg-type]
+                quote = _json.encode_basestring_ascii
+                encode = _json.make_encoder({}, None, quote, None, ": ", ", ", False, False, True)
                 return "".join(encode(value, 0))
-        except TypeError:
+        except Exception:
             pass
         return __import__("json").dumps(value, **options)
 

@@ -13,7 +13,7 @@ MOST = 100_000
 
 
 def memoised(function: Callable[[str], T]) -> Callable[[str], T]:
-    """Like `lru_cache`, but it needs no import, and a hit costs only one lookup in a dict."""
+    """Like `lru_cache`, but a hit costs only one lookup in a dict, which indexing needs."""
 
     class Results(dict[str, "T"]):
         def __missing__(self, key: str) -> T:

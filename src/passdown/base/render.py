@@ -1,8 +1,7 @@
 """How an entry is put to an agent: on one line, dated, and unable to act as markup."""
 
-import re
-
 from passdown.base.entry import Entry
+from passdown.base.light import re
 from passdown.base.text import clean, count, one_line, shorten, utf16_length
 
 _LABELS = {"question": "Open question", "process": "Process note", "context": "Note"}

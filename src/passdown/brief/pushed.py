@@ -26,8 +26,7 @@ def standing(index: Index, lines: list[Line]) -> list[Line]:
     ended = ended_by_links(index) if lines else {}
 
     def stands(source: str) -> bool:
-        entry = None if source.startswith("e-") else index.entries.target(source)
-        return not entry or entry.status == "current"
+        return source.startswith("e-") or not index.entries.has_ended(source)
 
     return [
         line

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from passdown.logs.reader import Log
 
 _BATCH_LINES = 2000
-_PLAIN = (*rows.PLAIN, *rows.NUMBERS)
-_COLUMNS = ("number", "log", "fingerprint", "repeats", "stated", *_PLAIN, *rows.FLAGS, *rows.LISTS)
-_plain, _flags, _lists = attrgetter(*_PLAIN), attrgetter(*rows.FLAGS), attrgetter(*rows.LISTS)
+_COLUMNS = ("number", "log", "fingerprint", "repeats", "stated", *rows.FIELDS)
+_plain = attrgetter(*rows.PLAIN, *rows.NUMBERS)
+_flags, _lists = attrgetter(*rows.FLAGS), attrgetter(*rows.LISTS)
 _INSERT = f"INSERT INTO entries({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 
 
@@ -59,6 +59,8 @@ def update(
             break
     if not old_ids.update(db, deadline):
         sentinels = {}
+    if not known:  # in one piece, the terms are a tenth faster to search
+        db.execute("INSERT INTO words(words) VALUES ('optimize')")
     tally.save()
     db.execute("UPDATE totals SET sentinels = ?", (json.dumps(sentinels),))
     worktree.update(db, project)

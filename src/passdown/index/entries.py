@@ -67,6 +67,12 @@ class Entries:
         found = self._named(prefix)
         return found[0][1] if len({name for name, _, _ in found}) == 1 else None
 
+    def has_ended(self, prefix: str) -> bool:
+        """Whether the `target` is no longer current. A start asks this of each line of a brief."""
+        sql = "SELECT 1 FROM entries WHERE id = ? AND +status = 'current'"
+        entry = None if self._db.execute(sql, (prefix,)).fetchone() else self.target(prefix)
+        return entry is not None and entry.status != "current"
+
     def by_id(self, prefix: str) -> Entry:
         missing = f"No entry has the id {prefix!r}. `passdown list --all` shows the ids."
         found = self._named(prefix := prefix.strip().lower(), search=True)

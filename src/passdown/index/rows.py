@@ -17,6 +17,7 @@ PLAIN = (
 NUMBERS = ("line", "last_line")
 FLAGS = ("confirmed", "stale", "pinned", "unmerged", "personal")
 LISTS = ("tags", "files", "links")
+FIELDS = (*PLAIN, *NUMBERS, *FLAGS, *LISTS)  # the first columns of `entries`, in their order
 # It leaves no ties, so a rebuilt index answers exactly as one that grew.
 NEWEST = "started DESC, path DESC, line DESC"
 # Each has a partial index, which SQLite uses only for a query with the very same words.
@@ -26,9 +27,11 @@ RULE = """kind || '' = 'decision' AND instr(lower(tags), '"rule"')"""
 
 
 def entry(row: sqlite3.Row) -> Entry:
-    values = {name: row[name] for name in (*PLAIN, *NUMBERS)}
-    values |= {name: bool(row[name]) for name in FLAGS}
-    values |= {name: json.loads(row[name]) if row[name] != "[]" else [] for name in LISTS}
+    values = dict(zip(FIELDS, row, strict=False))  # a row is slow to find a column by its name
+    for name in FLAGS:
+        values[name] = bool(values[name])
+    for name in LISTS:
+        values[name] = json.loads(values[name]) if values[name] != "[]" else []
     values["links"] = [tuple(link) for link in values["links"]]
     return Entry(**values)
 

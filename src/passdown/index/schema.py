@@ -4,6 +4,7 @@ import sqlite3
 
 from passdown.index import rows, store
 
+_WHOLE = (*rows.NUMBERS, *rows.FLAGS)
 _TABLES = f"""
 CREATE TABLE logs (
     number INTEGER PRIMARY KEY,
@@ -13,11 +14,10 @@ CREATE TABLE logs (
 CREATE INDEX of_session ON logs(session);
 
 CREATE TABLE entries (
+    {", ".join(f"{name} {'INT' if name in _WHOLE else 'TEXT'}" for name in rows.FIELDS)},
     number INTEGER PRIMARY KEY, log INT, fingerprint INT,
     repeats INT,  -- how many current entries say the same
-    stated TEXT,  -- the status that its own note gives it
-    {", ".join(f"{name} TEXT" for name in (*rows.PLAIN, *rows.LISTS))},
-    {", ".join(f"{name} INT" for name in (*rows.NUMBERS, *rows.FLAGS))}
+    stated TEXT  -- the status that its own note gives it
 );
 CREATE INDEX of_log ON entries(log);
 CREATE INDEX of_id ON entries(id);

@@ -11,7 +11,7 @@ from passdown.index.logs import Logs
 from passdown.index.words import Words
 
 # Raise this whenever the tables, the terms or the reading of logs change. Nothing migrates.
-VERSION = 10
+VERSION = 11
 Damaged = Error = database.Error
 
 
