@@ -54,6 +54,15 @@ def test_forgotten_words_leave_a_session_that_only_the_other_side_has(old, new):
     assert not old.holds("hangs at exit")
 
 
+def test_a_guard_arrives_without_the_forgotten_words_that_it_quotes(old, new):
+    name = old.note("gotcha", "The data is gone", "--detail", "Restore it from the blue disk")
+    old.send(new), new.run("forget", name, "--yes")
+    old.run("guard", "add", "--command", "make wipe *", "--reason", "No.", "--from", name)
+    assert "blue disk" in str(old.json("guard", "list"))
+    old.send(new)
+    assert len(new.json("guard", "list")) == 1 and not new.holds("blue disk")
+
+
 def test_a_note_that_was_written_again_after_forget_moves(old, new):
     old.run("forget", old.note("gotcha", GOTCHA), "--yes")
     old.note("gotcha", GOTCHA)

@@ -63,6 +63,16 @@ def test_a_project_takes_its_own_export_without_a_change(old):
     assert old.snapshot() == before
 
 
+@pytest.mark.parametrize("step", ["walls.merge", "brief.merge", "ledgers.merge"])
+def test_an_import_that_was_cut_off_is_finished_by_the_next(old, new, step, monkeypatch):
+    fill(old)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(f"passdown.moving.{step}", lambda *_: 1 / 0)
+        old.send(new)
+    old.send(new)
+    assert answers(new) == answers(old)
+
+
 def test_an_export_brings_back_a_memory_folder_that_was_lost(old):
     fill(old)
     archive, before = old.export(), answers(old)

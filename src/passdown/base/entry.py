@@ -25,6 +25,7 @@ OUTCOMES = ("done", "blocked", "needs-input", "unknown")
 # What a link makes of its target. Of several links to one entry, the last here wins.
 LINKS = {"replaces": "replaced", "resolves": "resolved", "retires": "retired"}
 GUESSED = "rules"  # the `origin` of a guess, as logs spell it
+ASKED = "asked"  # the `source` of a quoted prompt that was taken out of a summary
 JSON_KEYS = (
     *("id", "kind", "text", "detail", "tags", "files", "status"),
     *("confirmed", "stale", "date", "session", "path", "line"),
@@ -76,7 +77,7 @@ class Entry(Struct):
     @property
     def is_listing(self) -> bool:
         """Whether it is a session's list of files or of commits."""
-        return self.is_fact and self.kind != "summary"
+        return self.is_fact and self.kind != "summary" and self.source != ASKED
 
     @property
     def position(self) -> tuple[str, str, int]:

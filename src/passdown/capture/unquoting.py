@@ -9,7 +9,7 @@ from datetime import datetime
 
 from passdown.agents.jsonl import moment
 from passdown.base import config, files, git
-from passdown.base.entry import GUESSED, Entry, captured_id
+from passdown.base.entry import ASKED, GUESSED, Entry, captured_id
 from passdown.base.project import Project
 from passdown.capture import quoting
 from passdown.capture.ledger import Ledger, open_ledger
@@ -21,8 +21,8 @@ from passdown.records import places, quotes
 from passdown.records.passages import CHOICE, USER
 from passdown.redaction.redact import Redactor
 
-# As `extract/summary.py` words it. A prompt may hold quotation marks of its own.
-_ASKED = re.compile(r"(?:Later asked|Asked): “(?:[^“”]|“[^“”]*”)*”|(?:Later asked|Asked): “.*")
+# As `extract/summary.py` words it. A prompt may hold quotation marks, so it ends at the last one.
+_QUOTE = re.compile(r"(?:Later asked|Asked): “(?:(?:(?!Midway: “|Early on: “).)*”|.*)")
 
 
 def quoting_logs(project: Project) -> list[str]:
@@ -51,7 +51,7 @@ def _quoting(project: Project, document: Document) -> list[Entry]:
         for entry in entries
         if entry.origin == "user"
         or (entry.origin == GUESSED and (entry.is_rule or entry.links))
-        or (entry.kind == "summary" and entry.is_fact and _ASKED.search(entry.text))
+        or (entry.kind == "summary" and entry.is_fact and _QUOTE.search(entry.text))
     ]
     if modelled := [entry for entry in entries if entry.origin == "model"]:
         said = record_file.read(places.of_session(project, document.log.meta["session"])).messages
@@ -70,9 +70,9 @@ def _move(project: Project, ledger: Ledger, document: Document) -> None:
             moving.insert(0, entry)
             document.remove([entry])
             continue
-        asked = Entry(text=" ".join(_ASKED.findall(entry.text)), origin="facts", source="asked")
+        asked = Entry(text=" ".join(_QUOTE.findall(entry.text)), origin="facts", source=ASKED)
         moving.append(asked.replace(id=captured_id(asked, session)))
-        rest = entry.replace(text=" ".join(_ASKED.sub("", entry.text).split()))
+        rest = entry.replace(text=" ".join(_QUOTE.sub("", entry.text).split()))
         if entry.id == captured_id(entry, session):  # so a later capture may still replace it
             ledger.withdrew(session, entry.id)
             rest.id = captured_id(rest, session)

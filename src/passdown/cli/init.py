@@ -7,7 +7,7 @@ import click
 from passdown import model
 from passdown.agents import WITH_HOOKS
 from passdown.base.text import count
-from passdown.cli import offer_brief, output, screen
+from passdown.cli import offer_brief, offer_unquoting, output, screen
 from passdown.cli.capture import resumable, warn_of_errors
 from passdown.cli.ending import print_ending
 from passdown.memory import Memory
@@ -86,6 +86,8 @@ def init(yes: bool, all_projects: bool, dry_run: bool, **given: Any) -> None:
 
     for line in setup.init(options, all_projects=all_projects, dry_run=dry_run):
         say(line)
+    if given["share"]:
+        offer_unquoting.offer(memory, say, yes=yes, dry_run=dry_run)
     if dry_run or not setup.enables_here(all_projects):
         return
     if offer and not asking:

@@ -73,6 +73,17 @@ class Setup:
             )
         return [advice for name in options.agents if (advice := AGENTS[name].after_init)]
 
+    def quoting_logs(self) -> int:
+        """How many of the logs that git does not track yet quote the user's prompts."""
+        from passdown.capture import unquoting
+
+        return len(unquoting.quoting_logs(self.project))
+
+    def unquote_logs(self) -> int:
+        from passdown.capture import unquoting
+
+        return unquoting.take_out(self.project)
+
     def uninstall(self, *, all_projects: bool = False) -> Iterator[str]:
         """Take each step as it is iterated, and say what it was."""
         for other in all_known() if all_projects else ():

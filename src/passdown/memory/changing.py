@@ -231,12 +231,14 @@ class Changing(Reading):
 
     def import_archive(self, path: str | os.PathLike[str], *, dry_run: bool = False) -> Moved:
         """Merge what `export` wrote into this memory. `dry_run` checks it, and counts its files."""
+        from passdown.index import excerpts
         from passdown.moving import importing
 
         if dry_run:
             return importing.look_at(self._project, os.fspath(path))
         moved = importing.bring(self._project, os.fspath(path))
         self._after_change({})
+        excerpts.read(self._project, lambda _: None)  # now, so that the next search need not
         return moved
 
     @property

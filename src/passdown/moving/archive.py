@@ -8,6 +8,7 @@ import time
 import zipfile
 import zlib
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
 from pydantic import ValidationError
@@ -92,6 +93,9 @@ def _unpacked(packed: BinaryIO) -> Archive:
                 archive.texts[name] = bytes(data)
             else:
                 archive.values[name] = _value(name, data.decode("utf-8-sig", "replace"))
+    folders = {str(folder) for name in archive.texts for folder in PurePosixPath(name).parents}
+    if both := folders.intersection(archive.texts):
+        raise _Refused(f"{min(both)} is both a file and a folder")
     if "ledger.json" not in archive.values:
         raise _Refused("it lacks ledger.json, which says what was forgotten. Export it again")
     return archive
@@ -104,6 +108,7 @@ def _members(file: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     found: dict[str, zipfile.ZipInfo] = {}
     for member in file.infolist():
         name = _checked_name(member)
+        file.open(member).close()  # which checks its name, as no checksum does
         if name.endswith("/") or any(part.startswith(".") for part in name.split("/")):
             continue
         if found.setdefault(name, member) is not member:

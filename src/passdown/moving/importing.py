@@ -74,6 +74,11 @@ def bring(project: Project, path: str) -> Moved:
     if found.skipped:
         names = ", ".join(name.lstrip("/") for name in found.skipped[:5])
         moved.notices.append(f"Skipped what is no part of an export: {names}")
+    if lacking := sorted(found.manifest.modified.keys() - found.texts.keys()):
+        moved.notices.append(
+            f"The archive has lost {count(len(lacking), 'file')} since the export, "
+            f"such as {lacking[0]}"
+        )
     moved.notices += _keep_private(project, logs.changed)
     return moved
 

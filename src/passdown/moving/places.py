@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from passdown.base import config, files
+from passdown.base import config, files, textfile
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project
 from passdown.guards import guard_file
@@ -31,6 +31,8 @@ def waiting(project: Project) -> Iterator[Waiting]:
             os.mkdir(place.root, 0o700)
             yield place
         finally:
+            for each in texts(place).values():
+                textfile.forget_parsed(each)
             shutil.rmtree(place.root, ignore_errors=True)
 
 

@@ -66,7 +66,7 @@ def _from_log(index: Index, summary: Entry, evidence: str) -> Work:
     for entry in (entry for entry in entries if entry.is_listing):
         if entry.source == "commits":
             work.commits = listings.commits_in(entry.text)
-        elif entry.source == "files":
+        else:
             work.edited = listings.files_in(entry.text)
     work.in_flight = [] if work.commits else work.edited
     work.interrupted = evidence == listings.CUT_OFF
