@@ -66,7 +66,7 @@ def _import_archive(paths: tuple[str, ...], dry_run: bool, use_json: bool) -> No
     elif dry_run:
         click.echo(f"{paths[0]} can be imported: {tally(moved) or 'no log'}. Nothing was written.")
     else:
-        said = f"Imported {tally(moved)}." if tally(moved) else f"{paths[0]} holds nothing new."
+        said = f"Imported {tally(moved)}." if tally(moved) else "Found nothing new to add."
         click.echo("\n".join([said, *moved.notices]))
 
 
