@@ -1,7 +1,6 @@
 """The zip file. Anybody may have made it, so all of it is checked before anything is written."""
 
 import io
-import json
 import os
 import stat
 import time
@@ -11,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from passdown.base import files
 from passdown.base.errors import PassdownError
@@ -28,6 +27,12 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedE
 
 class _Refused(Exception):
     """Its message says what is wrong with the archive."""
+
+
+class _Stated(BaseModel):
+    """All that the manifests of all formats share."""
+
+    format: int
 
 
 @dataclass
@@ -144,18 +149,16 @@ def _value(name: str, text: str) -> Any:
     assert shape
     try:
         if name == MANIFEST:
-            _check_format(json.loads(text))
+            _check_format(text)
         return shape.validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         place = f" at {'.'.join(map(str, first['loc']))!r}" if first["loc"] else ""
         raise _Refused(f"{name} is damaged{place} ({first['msg']})") from None
-    except (ValueError, RecursionError) as error:
-        raise _Refused(f"{name} is damaged ({error})") from None
 
 
-def _check_format(manifest: object) -> None:
-    if isinstance(manifest, dict) and (stated := manifest.get("format", FORMAT)) != FORMAT:
+def _check_format(manifest: str) -> None:
+    if (stated := _Stated.model_validate_json(manifest).format) != FORMAT:
         raise _Refused(
-            f"it has format {stated!r}, and this passdown reads format {FORMAT}. Upgrade passdown"
+            f"it has format {stated}, and this passdown reads format {FORMAT}. Upgrade passdown"
         )
