@@ -94,3 +94,9 @@ def test_an_unknown_schema_is_named_and_stops_nothing_else(repo):
     assert said in repo.run("doctor", code=1)
     assert "Use arq" in repo.context()
     repo.settle()
+
+
+def test_the_text_of_a_damaged_message_is_counted_and_given_to_nobody(repo):
+    say(7, "user", text("Decision: Whose is this"))
+    run("UPDATE message SET data = '{' WHERE id = 'msg_7'")
+    assert "skipped 1 unreadable line" in repo.run("capture") and repo.texts() == [SYMPTOM]

@@ -41,10 +41,11 @@ def _events(session: Session, title: str, undone_from: str) -> Iterator[Event]:
         if is_undone:
             session.taken_back.append(name)
             continue
-        if not (part := decoded(part)):
-            session.skipped += 1
+        if not ((part := decoded(part)) and (message := decoded(message))):
+            session.skipped += 1  # without its message, nobody knows who said it
+            continue
         time = moment.isoformat() if (moment := jsonl.moment(created)) else ""
-        for event in _part(part, decoded(message), name, session.cwd):
+        for event in _part(part, message, name, session.cwd):
             if owner == session.id or event.kind != "prompt":
                 yield replace(event, time=time, subagent=owner != session.id)
 
