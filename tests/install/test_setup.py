@@ -70,6 +70,14 @@ def test_uninstall_gives_every_byte_back(repo, settings, flags):
     assert repo.hook("SessionStart") == {}
 
 
+def test_uninstall_lets_a_queued_capture_finish_first(enabled):
+    enabled.hook("SessionEnd", **Transcript(enabled).say("Decision: use arq").payload())
+    enabled.run("uninstall")
+    assert len(enabled.logs()) == 1
+    enabled.settle()
+    assert not list((enabled.path / ".git").glob("passdown*"))
+
+
 def test_uninstall_keeps_later_changes(enabled):
     path = enabled.path / SETTINGS
     path.write_text(json.dumps(json.loads(path.read_text()) | {"model": "x"}))

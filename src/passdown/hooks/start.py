@@ -119,5 +119,5 @@ def _deliver(call: Call, response: Response) -> None:
         shown.add(call, [_STARTED, *(entry.id for entry in made.shown), *ended], "start")
     if made.shown:
         response.receipts.append(f"recalled {render.tally(made.shown)}")
-    if time.monotonic() - began > INDEX_SECONDS:  # the worker indexes what is left
-        queue.start_worker(project)
+    if time.monotonic() - began > INDEX_SECONDS and "passdown_probe" not in call.payload:
+        queue.start_worker(project)  # it indexes what is left

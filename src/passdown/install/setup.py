@@ -14,6 +14,7 @@ from passdown.base import config, files, folders, git, process
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project, all_known
 from passdown.brief import news
+from passdown.capture import queue
 from passdown.copies import publish
 from passdown.install import hiding, mcp
 from passdown.records import places
@@ -150,6 +151,9 @@ def _remove_rules_files(project: Project) -> None:
 
 def uninstall(project: Project, *, everywhere: bool = False) -> list[str]:
     """Take out what `init` put in, and say what that was."""
+    if project.enabled() and queue.pending(project):  # or a capture would put files back afterwards
+        queue.start_worker(project)
+        queue.wait(project, 20)
     was_everywhere = Path(folders.state(_EVERYWHERE)).exists()
     if everywhere:
         files.remove(folders.state(_EVERYWHERE))
