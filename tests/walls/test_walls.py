@@ -196,7 +196,7 @@ def test_init_names_the_costliest_walls(repo):
     for _ in range(3):
         session(repo).bash(BAD, REFUSAL, True).bash(GOOD)
     printed = repo.run("init", "--yes")
-    assert f"3 sessions: `{BAD}`" in printed and GOOD in printed
+    assert f"3 sessions: {REFUSAL}" in printed and GOOD in printed
 
 
 @pytest.mark.parametrize("wrap", ["timeout 60 {}", "(cd api && {})", "bash -lc '{}'"])
