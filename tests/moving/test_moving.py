@@ -1,10 +1,13 @@
 """A memory gives the same answers on another machine, and merges with the one that is there."""
 
+import json
 import os
 import re
 import shutil
+import sqlite3
 import time
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -270,3 +273,24 @@ def test_each_kind_of_private_file_is_carried_or_left_on_purpose(old):
     with zipfile.ZipFile(old.top / "memory.zip") as file:
         tops = {name.partition("/")[0] for name in file.namelist()}
     assert tops == {"memory", *contents.CARRIED.values()} - {"rules"}
+
+
+def test_each_part_of_the_brief_the_walls_and_the_ledger_is_carried(old):
+    fill(old)
+    brief, walls = (
+        json.loads(old.state(f"{name}.json").read_text()) for name in ("brief", "walls")
+    )
+    assert brief.keys() == {*contents.Brief.model_fields, "format", "known", "pending"}
+    assert walls.keys() == {*contents.Walls.model_fields, "format"}
+    with closing(sqlite3.connect(old.state("ledger.sqlite"))) as db:
+        tables = {name for (name,) in db.execute("SELECT tbl_name FROM sqlite_master")}
+    assert tables == {"sessions", "records", "written", "forgotten", "recorded"}
+
+
+def test_the_sources_of_updates_that_the_history_dropped_move_too(old, new, monkeypatch):
+    monkeypatch.setattr("passdown.brief.store._MOST_UPDATES", 1)
+    line = teach(old)
+    old.run("edit", line["id"], "--text", "Add a patch changeset.")
+    old.send(new)
+    kept = json.loads(new.state("brief.json").read_text())["old_sources"]
+    assert line["sources"][0] in kept[line["id"]]

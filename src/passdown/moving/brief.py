@@ -24,6 +24,8 @@ def merge(ours: Side, theirs: Side, known: Versions) -> int:
             _merge_lines(brief, other, known, is_newer=changed[0] > changed[1])
         new = {name: text for name, text in other.rejected.items() if not brief.page.get(name)}
         brief.rejected = new | brief.rejected
+        for name, sources in other.old_sources.items():
+            brief.old_sources[name] = sorted({*brief.old_sources.get(name, ()), *sources})
         both = {_key(update): update for update in (*other.history, *brief.history)}
         if len(both) > len(set(map(_key, brief.history))):
             brief.history = sorted(both.values(), key=lambda update: update.time)

@@ -132,6 +132,7 @@ class Brief(BaseModel):
     progress: Progress = Progress()
     history: list[Update] = []
     rejected: dict[str, str] = {}
+    old_sources: dict[str, list[str]] = {}
 
 
 _SHAPES: dict[str, Any] = {

@@ -95,7 +95,7 @@ def _in_git(project: Project, command: str, *arguments: str) -> set[str]:
 
 def _brief(brief: store.Store) -> dict[str, object]:
     read = {name: asdict(brief.progress)[name] for name in contents.Progress.model_fields}
-    return {"progress": read, "history": brief.history, "rejected": brief.rejected}
+    return {name: getattr(brief, name) for name in contents.Brief.model_fields} | {"progress": read}
 
 
 def _work(project: Project) -> dict[str, state.Work]:
