@@ -1,6 +1,6 @@
 // The commands that correct an entry or a line of the brief. The page itself can change nothing.
 // include report/place.js
-const RESOLVES = { question: "Mark it as answered. An answer in quotes may follow.", next: "Mark it as done." };
+const RESOLVES = { question: "Mark it as answered. Add the answer in quotes.", next: "Mark it as done." };
 
 // Pairs of a command's words and its purpose.
 function commandsFor(entry) {

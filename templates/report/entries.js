@@ -26,7 +26,9 @@ function laterViews(entry) {
   if (isCurrent(entry)) return [];
   const later = entry.later.map(([relation, next]) => [OUTCOMES[relation], next]);
   const now = distantSuccessors(entry).map((next) => ["Now", next]);
-  return [...later, ...now].map(([label, next]) => el("div.later", mention(label, next), next.text && detailView(next)));
+  const dated = (next) => el("div.detail.prose", el("b", capital(entry.status)), ` on ${longDate(next.session.date)} `, idLink(next.id));
+  const told = ([label, next]) => (next.text || next.detail ? [mention(label, next), next.text && detailView(next)] : dated(next));
+  return [...later, ...now].map((pair) => el("div.later", told(pair)));
 }
 
 function entryView(entry) {

@@ -82,6 +82,7 @@ def test_a_retired_entry_is_struck_out_and_can_be_brought_back(browser, shop):
     shop.run("retire", "g-11111111")
     browser.open(report(shop), fragment="#entry=g-11111111").click(f"{OPENED} .change")
     assert browser.texts(f"{OPENED} .badge.other") == ["retired"]
+    assert browser.texts(".later")[0].startswith("Retired on ")
     style = f"getComputedStyle(document.querySelector('{OPENED} .text')).textDecorationLine"
     assert browser.js(style) == "line-through"
     paste(shop, browser.texts(".commands li code")[0])
