@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from repo import Repo
 
+from passdown.agents import DEFAULT
 from passdown.agents.json_hooks import command
 
 SETTINGS = ".claude/settings.local.json"
@@ -124,3 +125,13 @@ def test_uninstall_finds_the_profile_that_init_wrote_to(repo, monkeypatch, tmp_p
     assert str(first) in repo.run("doctor", code=1)
     repo.run("uninstall")
     assert not [path for path in first.rglob("*") if path.is_file()]
+
+
+def test_the_order_of_earlier_commands_changes_nothing():
+    earlier = [
+        command.for_event(DEFAULT, event, []).replace(sys.executable, "/gone/python")
+        for event in ("Stop", "PreCompact")
+    ]
+    earlier = [line.replace("/run.py", "/gone.py") for line in earlier]
+    lines = {command.for_event(DEFAULT, "Stop", each) for each in (earlier, earlier[::-1])}
+    assert len(lines) == 1 and "/gone.py" in lines.pop()

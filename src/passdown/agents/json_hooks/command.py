@@ -34,7 +34,8 @@ def for_event(agent: Agent, event: str, earlier: list[str]) -> str:
     if sys.platform == "win32" or not agent.hooks_run_in_sh:
         return plain()
     own = {sys.executable: str(Path(__file__).parents[2] / "hooks" / "run.py")}
-    others = {python: script for command in earlier for python, script in _installations(command)}
+    # Sorted, so that a command which names a Python's script wins over one that does not.
+    others = dict(sorted(each for command in earlier for each in _installations(command)))
     # One that exists here is an older one on this machine, which this one replaces.
     kept = {
         python: script for python, script in others.items() if not Path(script or python).exists()
