@@ -49,6 +49,10 @@ class Agent:
 
         return cwd_in_head(transcript)
 
+    def folder_for(self, project: Project) -> str:
+        """Where it keeps this project's transcripts, if it keeps each project's apart."""
+        return ""
+
     def locate(self, transcript: str, session: str) -> str:
         """The handle of the session that a hook means; nothing if there is none."""
         return transcript if os.path.isfile(transcript) else ""

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from passdown.agents.agent import Found
 
 HEAD_BYTES = 65536
+COMPRESSED = tuple(f".jsonl.{ending}" for ending in ("zst", "gz", "xz", "bz2"))
 _TURN_BYTES = 4_000_000
 
 
@@ -37,11 +38,21 @@ def scan(
         with os.scandir(folder) as listing:
             for item in listing:
                 if item.name.endswith(endings):
-                    yield from if_recent(item.path, item.stat(), since)
+                    yield from if_recent(item.path, _stat(item), since)
                 elif depth:
                     yield from scan(item.path, since, depth - 1, endings)
     except OSError:  # not a folder, or deleted just now
         return
+
+
+def _stat(item: os.DirEntry[str]) -> os.stat_result | None:
+    """A dead link is listed too, so that capture can name it."""
+    for follow in (True, False):
+        try:
+            return item.stat(follow_symlinks=follow)
+        except OSError:
+            continue
+    return None
 
 
 def rows_since(transcript: str, start: int, marks: tuple[bytes, ...]) -> tuple[list[object], int]:

@@ -1,10 +1,11 @@
 """The one way to capture: first the model-free logs, then the model's, if one was chosen."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from passdown.agents import transcripts
+from passdown.agents import passed_over, transcripts
 from passdown.agents.session import Session
 from passdown.base import config
 from passdown.base.project import Project
@@ -51,9 +52,11 @@ def run(
     if not request.transcripts:
         with open_ledger(project) as ledger:
             captured = {known.transcript for known in ledger.sessions()}
-        passed_over = transcripts.passed_over(project).items()
+        left = passed_over.of_project(project)
         outcome.passed_over = {
-            path: why for path, why in passed_over if path.removesuffix(".zst") not in captured
+            path: why
+            for path, why in left.items()
+            if captured.isdisjoint([path, os.path.splitext(path)[0]])  # before it was compressed
         }
     return outcome
 

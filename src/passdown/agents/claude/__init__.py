@@ -153,10 +153,13 @@ class Claude(Agent):
         for settings in (os.path.join(project.root, self.settings_file), self.user_settings()):
             if isinstance(chosen := files.load_state(settings).get("autoMemoryDirectory"), str):
                 return os.path.expanduser(chosen)
+        return os.path.join(self.folder_for(project), "memory")
+
+    def folder_for(self, project: Project) -> str:
         name = "".join(
             c if c.isascii() and c.isalnum() else "-" * utf16_length(c) for c in project.root
         )
         if len(name) > _LONGEST_FOLDER:  # the client cuts it there, and adds a hash
             names = files.names(self.home("projects"))
             name = next((n for n in names if n.startswith(name[:_LONGEST_FOLDER])), name)
-        return self.home("projects", name, "memory")
+        return self.home("projects", name)

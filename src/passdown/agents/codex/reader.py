@@ -38,8 +38,8 @@ def recognises(path: str, outlines: list[Json]) -> bool:
 
 def compressed() -> list[str]:
     tops = (Codex().home(folder) for folder in ("sessions", "archived_sessions"))
-    packed = (path for top in tops for path, _ in listing.scan(top, 0, 3, (_COMPRESSED,)))
-    return sorted(path for path in packed if not Path(path).with_suffix("").exists())
+    packed = (path for top in tops for path, _ in listing.scan(top, 0, 3, listing.COMPRESSED))
+    return list(packed)
 
 
 def read(path: str) -> Session:
