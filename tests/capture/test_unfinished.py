@@ -6,6 +6,7 @@ import pytest
 from model_writer import configure, session
 from transcript import Transcript
 
+from passdown.capture.ledger import open_ledger
 from passdown.logs.session import SessionLog
 
 
@@ -54,3 +55,13 @@ def test_a_models_log_is_not_paid_for_again(repo, api, dies_after_saving):
     dies_after_saving("--redo", "--writer", "api", "--yes")
     repo.run("capture", "--redo", "--writer", "api", "--yes")
     assert len(api.requests) == 1 and repo.texts() == ["the model's gotcha"]
+
+
+def test_a_models_log_from_a_record_is_finished_too(repo, api, dies_after_saving):
+    repo.run("capture", made := session(repo))
+    made.path.unlink()
+    dies_after_saving("--redo", "--writer", "api", "--yes")
+    repo.run("capture", "--redo", "--writer", "api", "--yes")
+    with open_ledger(repo.project) as ledger:
+        assert {entry["id"] for entry in repo.json("list")} <= ledger.written(made.session).keys()
+    assert len(api.requests) == 1

@@ -83,8 +83,10 @@ def _in_time(session: Session, request: Request) -> bool:
 def _only_recorded(project: Project, request: Request, found: set[str]) -> list[Result]:
     """The logged sessions that a model should read, and whose transcripts are gone."""
     sessions = from_record.without_transcript(project, but=found)
-    with open_ledger(project, commit=False) as ledger:
+    with open_ledger(project, commit=not request.dry_run) as ledger:
         merges = [Merge(project, ledger, each) for each in sessions if _in_time(each, request)]
+        for merge in (merge for merge in merges if merge.follows_crash):
+            merge.finish()  # no other capture will, since it has no transcript
     return [
         Result(merge.session.path, merge.session.id, log=merge.name())
         for merge in merges
