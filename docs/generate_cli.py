@@ -1,5 +1,6 @@
 """Writes docs/cli.md from the commands' own help."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +15,8 @@ INTRO = """\
 # Command reference
 
 Commands work from any folder of the project, and never prompt without a terminal. A terminal gets
-colour and tables, and a pipe gets plain text. Set `NO_COLOR=1` to turn colour off.
+colour and tables, and a pipe gets plain text. Set `NO_COLOR=1` to turn colour off. Every command takes
+`--help`.
 
 | Exit code | Meaning |
 |---|---|
@@ -46,8 +48,13 @@ def contexts(
             yield from contexts(context, member)
 
 
+def described(context: click.Context) -> str:
+    """A command's help, without the option that every command has."""
+    return re.sub(r"(\n\nOptions:)?\n  --help .*", "", context.get_help())
+
+
 def page() -> str:
-    sections = (f"## {c.command_path}\n\n```text\n{c.get_help()}\n```\n" for c in contexts())
+    sections = (f"## {c.command_path}\n\n```text\n{described(c)}\n```\n" for c in contexts())
     return "\n".join([INTRO, *sections])
 
 

@@ -1,7 +1,7 @@
 """Runs the manual's `console` blocks. As a script, rewrites each output that no longer matches.
 
 A page's commands run in order, on a terminal, in a fresh copy of `manual_project`. A page that
-does not begin with `passdown init` finds the project set up, and its brief written.
+does not begin with `passdown init --yes` finds the project set up, and its brief written.
 
 In an output, `...` stands for any text, a date or a hash for any other, and an id for any id of
 its kind. A later command may use an id that the page has shown.
@@ -90,7 +90,7 @@ def refreshed(text, shop):
     """A page, with the real output in place of each one that does not match."""
     if not (blocks := _BLOCK.findall(text)):
         return text
-    shop.reset("new" if blocks[0].startswith("$ passdown init") else "ready")
+    shop.reset("new" if blocks[0].startswith("$ passdown init --yes") else "ready")
     real_ids = {}
 
     def run(example):
