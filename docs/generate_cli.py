@@ -15,8 +15,8 @@ INTRO = """\
 # Command reference
 
 Commands work from any folder of the project, and never prompt without a terminal. A terminal gets
-colour and tables, and a pipe gets plain text. Set `NO_COLOR=1` to turn colour off. Every command takes
-`--help`.
+colour and tables, and a pipe gets plain text. Set `NO_COLOR=1` to turn colour off. Every command
+takes `--help`.
 
 | Exit code | Meaning |
 |---|---|
