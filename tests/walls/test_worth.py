@@ -13,7 +13,7 @@ HINT_ONLY = {
         ("cat tools/check", "cat: tools/check: Is a directory", True),
         ("cat tools/check/*",),
     ],
-    "a guess": [
+    "a guess at the remedy": [
         ("pack build src/e2e", "src/e2e/a.go:3:1: undefined: stubBinary", True),
         ("pack vet src/e2e",),
     ],

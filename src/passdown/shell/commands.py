@@ -8,8 +8,10 @@ from passdown.shell import PRINTERS, errors, parse, unwrap
 
 _LONGEST_LINE = 4000  # characters that are read of a command line
 _LONGEST_STEP = 70
+_AROUND = 24  # characters that are quoted on each side of an edit to a script
 _READERS = {"ls", "pwd", "find", "which", "wc", "ps", "sleep"}
 _READING = {"status", "diff", "log", "logs", "show", "view", "list", "describe"}  # subcommands
+_OVERRIDES = {"f", "force", "verify", "sign", "skip", "allow", "ignore", "insecure", "admin"}
 
 Step = list[str]  # its words as they were written, with their quotes
 
@@ -46,6 +48,7 @@ def terms(*some: Step) -> set[str]:
 def action(step: Step) -> list[str]:
     """The program and the plain words after it, such as `git stash pop`."""
     program, *rest = _layers(step)[-1]
+    rest = rest[2:] if rest[:1] == ["-C"] else rest  # as in `git -C api status`
     return [program, *takewhile(re.compile(r"[a-z][a-z:-]*").fullmatch, rest[:2])]
 
 
@@ -66,7 +69,15 @@ def passes_text_on(step: Step) -> bool:
 
 def only_reads(step: Step) -> bool:
     """Whether it shows something and changes nothing, as far as its name tells."""
-    return names(step)[-1] in PRINTERS | _READERS or not _READING.isdisjoint(action(step)[1:])
+    asks = _READING.intersection(action(step)[1:]) or step[-1] in ("--help", "--version")
+    return names(step)[-1] in PRINTERS | _READERS or bool(asks)
+
+
+def is_bypass(failed: str, ran: str) -> bool:
+    """Whether a remedy overrides a refusal, by `sudo` or by a flag or variable that says so."""
+    added = set(ran.split()) - set(failed.split())
+    switches = " ".join(word for word in added if word.startswith("-") or "=" in word)
+    return bool(added & {"sudo", "-D"} or _OVERRIDES.intersection(words(switches)))
 
 
 def subjects(step: Step) -> set[str]:
@@ -100,12 +111,37 @@ def quote(some: list[Step], keep: set[str]) -> str:
     return "\n".join(one_line(_brief(step, keep)) for step in some)
 
 
+def contrast(old: Step, new: Step) -> tuple[Step, Step] | None:
+    """Two steps that differ only by an edit to one script, with it cut to where the edit is."""
+    changed = [at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]]
+    if len(old) != len(new) or len(changed) != 1:
+        return None
+    at = changed[0]
+    before, after = one_line(old[at]), one_line(new[at])
+    start = _common_start(before, after)
+    kept = start + _common_start(before[start:][::-1], after[start:][::-1])
+    if not (before[0] == after[0] in "'\"" and 2 * kept > len(before) > _LONGEST_STEP / 2):
+        return None
+
+    def cut(script: str) -> str:
+        part = script[max(1, start - _AROUND) : min(start + _AROUND, len(script) - 1)]
+        return f"{script[0]}…{part}…{script[0]}"
+
+    return [*old[:at], cut(before), *old[at + 1 :]], [*new[:at], cut(after), *new[at + 1 :]]
+
+
+def _common_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
 def _brief(step: Step, keep: set[str]) -> str:
     tokens = [token if "\n" not in token else "…" for token in step]
     its = action(step)
     for spare in (keep, set()):
         for at in reversed(range(2, len(tokens))):
-            wanted = tokens[at].startswith("-") or spare.intersection(words(tokens[at]))
+            wanted = tokens[at].startswith(("-", "'…", '"…')) or spare.intersection(
+                words(tokens[at])
+            )
             if len(" ".join(tokens)) > _LONGEST_STEP and not (wanted or tokens[at] in its):
                 tokens[at] = "…"
     return shorten(re.sub(r"…(?: …)+", "…", " ".join(tokens)), 2 * _LONGEST_STEP)

@@ -105,8 +105,11 @@ class Call:
             return len(commands.terms(step) & named), changes, len(action & nearby)
 
         step = max(steps, key=evidence)
-        rivals = (other for other in steps if commands.action(other) != commands.action(step))
-        return step, evidence(step) not in map(evidence, rivals), evidence(step)[0] > 0
+        rivals = [other for other in steps if commands.action(other) != commands.action(step)]
+        named_it = evidence(step)[0] > 0
+        # Of steps joined by `&&` that have the same words, the first would have met the error.
+        is_first = named_it and self.failed and not self.hidden
+        return step, is_first or evidence(step) not in map(evidence, rivals), named_it
 
     def _keyed(self, line: str, operands: set[str]) -> tuple[str, str]:
         """What to keep of the line, and its key. A plain message is told by its file."""
@@ -114,7 +117,10 @@ class Call:
         if "/" in name and name in self.command and not is_absent(line):
             return f"{name}: {said}", errors.key(errors.subject_form(line))
         given = operands.intersection(errors.quoted_from(line, self.command))
-        form = next((f for f in errors.forms(line, given) if _is_telling(f, line)), None)
+        forms = errors.forms(line, given)
+        form = next((f for f in forms if _is_telling(f, line)), None)
+        if not form and self.length < _SHORT and len(forms[0]) > 3 and not is_absent(line):
+            form = forms[0]  # a sentence of everyday words, and little else was printed
         return errors.message(line), errors.key(form + codes(line)) if form else ""
 
 

@@ -26,8 +26,8 @@ _LINES = (
         r"(?:flag|option|argument|switch)s?|flag provided but not defined)"
         r"(?::? ['\"`‘]?(?=-)| -- '?)([\w-]*\w)['\"’]?",
     ),
-    (FOLDER, r"cd:\d+: no such file or directory: (\w\S*)$"),
-    (FOLDER, r"cd: (\w\S*): No such file or directory$"),
+    (FOLDER, r"cd:\d+: no such file or directory: (\.?\w\S*)$"),
+    (FOLDER, r"cd: (\.?\w\S*): No such file or directory$"),
     (FOLDER, r"'((\w[^'\s]*/)\2[^'\s]*)': No such file or directory$"),  # as in api/api/
 )
 

@@ -30,7 +30,8 @@ def learn(known: Walls, finder: Finder, number: int, date: str, scrub: Scrub) ->
         wall, suspect = found
         _add_remedy(wall, failure, number, scrub)
         _add_example(wall, suspect, number)
-        is_mended = failure.mended and not (failure.how or suspect.cause)
+        by_edits = failure.mended or (wall.unsure and failure.edited_at_once)
+        is_mended = by_edits and not (failure.how or suspect.cause)
         if is_mended and wall.key not in met and number not in wall.mended:
             wall.mended.append(number)
         for each in filter(None, (wall, _of_same_cause(wall, known))):
@@ -85,6 +86,12 @@ def _quoted(some: list[Step], keep: set[str], scrub: Scrub) -> str:
     return commands.quote(commands.steps(whole), keep).replace("`", "'")
 
 
+def _contrast(failed: Step, worked: Step, scrub: Scrub) -> list[str]:
+    both = commands.steps(scrub(f"{' '.join(failed)}\n{' '.join(worked)}"))
+    pair = commands.contrast(*both) if len(both) == 2 else None
+    return commands.quote([*pair], set()).replace("`", "'").split("\n") if pair else []
+
+
 def _new(failure: Failure, scrub: Scrub) -> Wall:
     first = failure.first
     error = one_line(scrub(first.error))
@@ -115,22 +122,46 @@ def _add_example(wall: Wall, suspect: Suspect, number: int) -> None:
 
 
 def _add_remedy(wall: Wall, failure: Failure, number: int, scrub: Scrub) -> None:
-    """A wall keeps one remedy, the first of the surest kind, and the command that it cured."""
+    """A wall leads with the first remedy of the surest kind, and keeps the last that differed."""
     first, how = failure.first, failure.how
-    if how <= _how(wall) or first.key != wall.key or not first.blamed:
+    if not how or first.key != wall.key or not first.blamed:
         return
     if matching.is_shells(wall.key, wall.error) or (first.cause and how == NEXT):
         return  # the cause says more than one example would
     keep = commands.terms(*failure.worked) - commands.terms(first.step) | set(words(first.line))
     fresh, steps = _new(failure, scrub), _quoted(failure.worked, keep, scrub).split("\n")
+    steps = list(dict.fromkeys(steps))
+    if how == VARIANT and (pair := _contrast(first.step, failure.worked[-1], scrub)):
+        fresh.command, steps[-1] = pair
+    if how <= _how(wall):
+        way = "\n".join(steps[:-1] if how == AFTER else steps)
+        if how > NEXT and _is_another(way, first.step, wall):
+            wall.worked = [wall.worked[0], way]
+            wall.quoted = sorted({*wall.quoted, number})
+        return
+    wall.worked = [
+        "\n".join([*steps[:-1], fresh.command] if how == AFTER else steps),
+        *(wall.worked[:1] if _how(wall) else []),
+    ]
     wall.command, wall.was_there = fresh.command, False
     wall.error = fresh.error if first.proven or not wall.proven else wall.error
-    wall.worked = ["\n".join([*steps[:-1], wall.command] if how == AFTER else steps)]
     wall.needs_steps, wall.unsure = how == AFTER, how == NEXT
     if not (first.cause and first.cause.kind == causes.PROGRAM and how == VARIANT):
         wall.cause = ""  # the remedy says it all
         wall.pattern = scrub(_pattern(failure)) if how == VARIANT else ""
     wall.quoted.append(number)
+
+
+def _is_another(way: str, failed: Step, wall: Wall) -> bool:
+    """Whether a remedy is for the wall's own command, and lacks what its first remedy added."""
+
+    def parts(text: str) -> set[str]:
+        return {word for step in commands.steps(text) for word in commands.shape(step).split()}
+
+    added = parts(wall.worked[0]) - parts(wall.command)
+    is_same = added <= parts(way) if added else parts(way) <= parts(wall.worked[0])
+    is_its = parts(wall.command).issuperset(commands.action(failed))
+    return is_its and not (is_same or commands.is_bypass(wall.command, way))
 
 
 def _how(wall: Wall) -> int:

@@ -41,11 +41,11 @@ class Wall(Struct):
     outlines: list[str] = []  # hashes of the steps that failed
     command: str = ""  # this and the next three are redacted
     error: str = ""
-    worked: list[str] = []  # the remedy, with one step a line; earlier releases kept two
+    worked: list[str] = []  # the remedy and maybe another, each with one step a line
     cause: str = ""  # in our own words, if the error makes it plain
     remark: str = ""  # the agent's words, which earlier releases kept; never shown
     was_there: bool = False  # they were an excuse, so what ran next was no remedy
-    unsure: bool = False  # the remedy is only the next command on the same file
+    unsure: bool = False  # the remedy is only a related command that came next
     proven: bool = True  # the error is more than text that a command printed or fetched
     greeting: bool = False  # it turned out to be a line that the shell always prints
     repeats: bool = False  # an older wall has the same cure, and speaks for this one
@@ -68,8 +68,17 @@ class Wall(Struct):
         if not self.worked or self.was_there:
             return self.cause
         if self.unsure:
-            return f"The agent then ran `{self.worked[0]}`"
+            return "The agent then ran `{}`".format(self.worked[0].replace("\n", "` and `"))
         return ". ".join(filter(None, [self.cause, tell(self.worked[0], self.command)]))
+
+    def other_remedy(self, detail: str) -> str:
+        """What a hint adds to a gotcha's remedy, unless the user has written their own."""
+        ways = [way.split("\n") for way in self.worked if not self.was_there]
+        told = [way for way in ways if f"`{way[0]}`" in detail]
+        others = [[step for step in way if step != self.command] for way in ways if way not in told]
+        if not (told and others):
+            return ""
+        return "Another time the agent ran `{}`".format("` and `".join(others[0]))
 
     def is_lasting(self) -> bool:
         """Whether there is anything to tell. An error that edits often cure is work in progress."""

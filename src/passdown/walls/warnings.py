@@ -12,7 +12,7 @@ from passdown.index.store import Index
 from passdown.walls.former import reworded
 from passdown.walls.store import TAG, Wall, Walls, spans
 
-LEAD = "Earlier sessions met this error. This is what ran then, and is not advice:"
+LEAD = "Earlier sessions met this error or one like it. This is what ran then, and is not advice:"
 MOST_HINTS = 2
 _LONGEST_LINE = 900
 _TEAMMATES_WEIGHT = 1.0  # of a wall that this user has not met
@@ -80,10 +80,13 @@ def met_by(
     if not (command and (own or logged)):
         return []
     from passdown.shell import errors
-    from passdown.walls import matching
+    from passdown.walls import alike, matching
 
     known = {key: error for key, (_, error) in _quotes(own, logged).items()}
     keys = {k for line in errors.lines(output) for k in matching.known_in(line, command, known)}
+    if failed and not keys:
+        like = alike.wall_for(command, output, [*own.values()], project.checkout)
+        keys = {like.key} if like else keys
     found = []
     for key in sorted(keys, key=lambda key: (-len(own[key].met) if key in own else 0, key)):
         wall, entry = own.get(key), logged.get(key)
@@ -97,8 +100,15 @@ def met_by(
         anywhere = matching.is_shared if failed else matching.is_shells
         if anywhere(key, known[key]) or _runs_its_program(command, wall, entry):
             entry = entry.replace(date=wall.date, source=key) if wall else entry
-            found.append((without_stopped(entry, project), times(wall) if wall else "met before"))
+            found.append((_hint(entry, wall, project), times(wall) if wall else "met before"))
     return found
+
+
+def _hint(entry: Entry, wall: Wall | None, project: Project) -> Entry:
+    """The gotcha with the wall's other remedy too, bar any that a guard would stop."""
+    each = [entry.detail, wall.other_remedy(entry.detail) if wall else ""]
+    allowed = (without_stopped(entry.replace(detail=one), project).detail for one in each if one)
+    return entry.replace(detail=". ".join(filter(None, allowed)))
 
 
 def _quotes(own: dict[str, Wall], logged: dict[str, Entry]) -> dict[str, list[str]]:
