@@ -8,7 +8,9 @@ filenotfounderror importerror keyerror module modulenotfounderror npm object ose
 process py python refused runtimeerror sh syntaxerror timeout typeerror unable unexpected valueerror
 """
 COMMON = EVERYDAY | set(map(stem, _GENERIC.split()))
+_CONNECTIVES = "during under via whenever until inside unless even since despite though although"
+GLUE = STOP | set(_CONNECTIVES.split())
 
 
 def is_rare(word: str) -> bool:
-    return word not in STOP and stem(word) not in COMMON
+    return word not in GLUE and stem(word) not in COMMON and (len(word) > 1 or not word.isascii())

@@ -6,8 +6,7 @@ import re
 from itertools import chain
 
 from passdown.base import terms
-from passdown.base.english import STOP, stem
-from passdown.shell.common import COMMON
+from passdown.shell.common import GLUE, is_rare
 
 _MOST_LINES = 24
 _DIGITS = "0123456789"
@@ -23,8 +22,6 @@ _BOILERPLATE = (
 )
 # In such an error the name of the thing is the point, so a path keeps its last part.
 _ABSENT = ("not found", "no such", "not find", "t resolve", "not exist", "not defined", "denied")
-_CONNECTIVES = "during under via whenever until inside unless even since despite though although"
-_GLUE = STOP | set(_CONNECTIVES.split())
 
 
 def sounds_wrong(text: str) -> bool:
@@ -84,7 +81,7 @@ class Failure:
         """How long a signature the two share; 0 if none, and -1 if it is a look-alike error."""
         symptom = symptom[:2000]
         told = set(masked(symptom, names=True))
-        shared = [len(told.intersection(line) - _GLUE) for line in self._masked]
+        shared = [len(told.intersection(line) - GLUE) for line in self._masked]
         nearest = sorted(range(len(shared)), key=lambda n: -shared[n])[:3]
         verdicts = [self._compare(n, symptom, told) for n in nearest if shared[n]]
         return max(verdicts, default=0) or min(verdicts, default=0)
@@ -104,7 +101,7 @@ class Failure:
         best = 0
         for quotation in (symptom, *symptom.split("`")[1::2]):
             run = _longest_run(words, quote := masked(quotation, names=names))
-            telling = len(set(filter(_is_telling, run)))
+            telling = len(set(filter(is_rare, run)))
             whole = (run == quote) + any(_holds(run, clause) for clause in clauses)
             enough = telling > 2 or (whole and telling and len(run) + telling > 3)
             identical = run == words == quote and len(run) + telling > 1
@@ -120,7 +117,7 @@ class Failure:
 def names_code(symptom: str, error: str) -> bool:
     """Whether a symptom names an error by its code, such as EADDRINUSE, and by nothing else."""
     pattern = r"\b(?:E[A-Z_]{4,}|[A-Z]{1,4}\d{4,5}|(?:[A-Z][a-z]+)+(?:Error|Exception))\b(?!:)"
-    codes = (code for code in re.findall(pattern, symptom[:2000]) if _is_telling(code.lower()))
+    codes = (code for code in re.findall(pattern, symptom[:2000]) if is_rare(code.lower()))
     return any(re.search(rf"\b{code}\b", error) for code in codes)
 
 
@@ -133,8 +130,8 @@ def _diverge(ours: list[list[str]], theirs: list[list[str]]) -> bool:
     for at in reversed(range(len(ours))):
         for other in reversed(range(len(theirs))):
             if ours[at][-1] == theirs[other][-1]:
-                first = {*chain(*ours[at + 1 :])} - _GLUE
-                second = {*chain(*theirs[other + 1 :])} - _GLUE
+                first = {*chain(*ours[at + 1 :])} - GLUE
+                second = {*chain(*theirs[other + 1 :])} - GLUE
                 if first and second:
                     return min(len(first), len(second)) >= 2 * len(first & second)
     return False
@@ -142,10 +139,6 @@ def _diverge(ours: list[list[str]], theirs: list[list[str]]) -> bool:
 
 def is_absent(line: str) -> bool:
     return any(map(line.lower().__contains__, _ABSENT))
-
-
-def _is_telling(word: str) -> bool:
-    return word not in _GLUE and stem(word) not in COMMON and (len(word) > 1 or not word.isascii())
 
 
 def _quoted(text: str, names: bool) -> set[str]:
@@ -159,12 +152,12 @@ def _slots(words: list[str], others: set[str], absent: bool) -> set[tuple[str, .
     found: set[tuple[str, ...]] = set()
     for at, word in enumerate(words):
         is_code = word.endswith(("error", "exception")) or not word.isalpha()
-        if word in others or not (_is_telling(word) or (is_code and word != "error")):
+        if word in others or not (is_rare(word) or (is_code and word != "error")):
             continue
         before, after = words[max(0, at - 2) : at], words[at + 1 : at + 3]
         places = [(*before, "_"), (*before[-1:], "_", *after[:1])]
         places += [("_", *after)] if absent or is_code else []
-        found.update(p for p in places if len(p) == 3 and not _GLUE.issuperset({*p} - {"_"}))
+        found.update(p for p in places if len(p) == 3 and not GLUE.issuperset({*p} - {"_"}))
     return found
 
 
