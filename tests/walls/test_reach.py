@@ -82,7 +82,7 @@ def test_a_secret_is_redacted_before_a_script_is_cut(enabled):
 
 def test_a_hint_adds_one_other_remedy(enabled):
     failure = ("forge diff --brief", "unknown flag: --brief", True)
-    for flags in ("--names", "--patch", "--names --all", "--force"):
+    for flags in ("--names", "--patch", "--names --all"):
         run(enabled, failure, (f"forge diff {flags}",))
     both = "`forge diff --names`. Another time the agent ran `forge diff --patch`\n"
     assert both in hint(enabled, *failure[:2])

@@ -68,6 +68,7 @@ def test_a_step_is_no_longer_asked_for_once_the_command_passes_without_it(enable
         ("git commit -m x", "SKIP=lint git commit -m x", False),
         ("make install", "sudo make install", False),
         ("rm -f a", "rm -f -r a", True),
+        ("docker compose up", "docker compose -f dev.yml up", True),
         ("npm run test:e2e", "npm run e2e", True),
     ],
 )

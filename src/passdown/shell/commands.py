@@ -11,7 +11,7 @@ _LONGEST_STEP = 70
 _AROUND = 24  # characters that are quoted on each side of an edit to a script
 _READERS = {"ls", "pwd", "find", "which", "wc", "ps", "sleep"}
 _READING = {"status", "diff", "log", "logs", "show", "view", "list", "describe"}  # subcommands
-_OVERRIDES = {"f", "force", "verify", "sign", "skip", "allow", "ignore", "insecure", "admin"}
+_OVERRIDES = {"force", "verify", "sign", "skip", "allow", "ignore", "insecure", "admin"}
 
 Step = list[str]  # its words as they were written, with their quotes
 
@@ -77,7 +77,8 @@ def is_bypass(failed: str, ran: str) -> bool:
     """Whether a remedy overrides a refusal, by `sudo` or by a flag or variable that says so."""
     added = set(ran.split()) - set(failed.split())
     switches = " ".join(word for word in added if word.startswith("-") or "=" in word)
-    return bool(added & {"sudo", "-D"} or _OVERRIDES.intersection(words(switches)))
+    short = {"-f", "-D"} if failed.startswith(("git ", "rm ")) else set()  # elsewhere, often a file
+    return bool(added & {"sudo", *short} or _OVERRIDES.intersection(words(switches)))
 
 
 def subjects(step: Step) -> set[str]:

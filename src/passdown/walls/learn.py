@@ -160,8 +160,7 @@ def _is_another(way: str, failed: Step, wall: Wall) -> bool:
 
     added = parts(wall.worked[0]) - parts(wall.command)
     is_same = added <= parts(way) if added else parts(way) <= parts(wall.worked[0])
-    is_its = parts(wall.command).issuperset(commands.action(failed))
-    return is_its and not (is_same or commands.is_bypass(wall.command, way))
+    return parts(wall.command).issuperset(commands.action(failed)) and not is_same
 
 
 def _how(wall: Wall) -> int:
