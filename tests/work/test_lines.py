@@ -195,3 +195,12 @@ def test_loose_ends_are_dropped_once_the_user_has_moved_on(shop):
 def test_a_session_that_stopped_after_its_commit_is_not_called_interrupted(shop):
     commit(shop, session(shop, 1), "a.py", "Add the cart").user("[Request interrupted by user]")
     assert "Add the cart" in (told := work(shop)) and "interrupted" not in told
+
+
+def test_a_deleted_branch_leaves_no_loose_end(shop):
+    shop.git("branch", "trial")
+    Transcript(shop, time="2026-04-01T10:00:00Z", branch="trial").edit("trial.py")
+    commit(shop, session(shop, 2), "a.py", "Add the cart").say("Done.")
+    assert "(on trial, interrupted)" in work(shop)
+    shop.git("branch", "-D", "trial")
+    assert "trial" not in work(shop)

@@ -81,6 +81,7 @@ class Account:
         if any(map(piece.holds, self._steps)) or (is_fresh and standing.uncommitted):
             return True
         waits = standing.pull.endswith("open") or piece.summary.unmerged or work.waits
+        is_fresh &= not standing.gone
         left = is_fresh and (work.steps or work.tasks or standing.failing or standing.interrupted)
         return bool(waits or left) and not (standing.is_over() or standing.pull.endswith(_ENDED))
 
@@ -124,8 +125,9 @@ def about(piece: Piece, longest: int) -> str:
     if work.title:
         return shorten(work.title, longest).rstrip(".") + "."
     if work.commits:
-        more = f" and {len(work.commits) - 1} more." if work.commits[1:] else ""
-        return f"Committed “{shorten(work.commits[0][1], longest)}”{more}"
+        # The last is on the session's branch. An earlier one may have been made on another.
+        more = f" and {len(work.commits) - 1} before it." if work.commits[1:] else ""
+        return f"Committed “{shorten(work.commits[-1][1], longest)}”{more}"
     if work.goal and work.edited:  # otherwise what it found matters, which the summary has
         return f"Asked: “{shorten(work.goal, longest)}”"
     return shorten(summary.text, 2 * longest)

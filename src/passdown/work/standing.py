@@ -29,6 +29,7 @@ class Standing(Struct):
     pull: str = ""  # as in "244 open"
     failing: bool = False
     interrupted: bool = False
+    gone: bool = False  # git no longer has its branch
 
     def words(self) -> list[str]:
         marks = {
@@ -74,6 +75,7 @@ class Standings:
             pull=f"{number} {state}" if number else "",
             failing=work.failing and place != "merged",
             interrupted=work.interrupted and place != "merged",
+            gone=not (answer["may_be_open"] or piece.branch in ("", *branches.USUAL_MAIN_LINES)),
         )
 
     def _pull(self, piece: Piece) -> tuple[str, str]:
