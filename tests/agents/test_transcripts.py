@@ -167,3 +167,13 @@ def test_capture_survives(repo):
         assert model_free.capture(project, str(path)).added == []
 
     check()
+
+
+def test_a_queued_message_goes_ahead_of_a_background_tasks_notice(repo):
+    made = Transcript(repo)
+    for text in ("<task-notification>done</task-notification>", "retry it"):
+        made.record("queue-operation", operation="enqueue", content=text)
+    made.record("queue-operation", operation="remove").say("Retried.")
+    made.record("queue-operation", operation="remove")
+    read = [event for event in open_session(str(made)).events if event.kind != "injected"]
+    assert [event.text for event in read] == ["retry it", "Retried."]

@@ -55,6 +55,26 @@ def test_what_was_pasted_or_asks_for_nothing_is_no_request(enabled, message):
     assert not quoted(enabled)
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["deploy to staging", "deploy it to staging", "don't deploy to staging"],
+        ["never deploy to staging", *["deploy to staging"] * 3],
+    ],
+)
+def test_a_ban_is_no_repeat_of_a_request_and_puts_it_in_doubt(enabled, messages):
+    ask_all(enabled, messages)
+    assert not quoted(enabled)
+
+
+def test_what_the_user_types_after_a_usage_limit_is_no_request(enabled):
+    for day in (1, 2, 3):
+        made = session(enabled, day).user("Build the page").edit("page.py")
+        made.say("You have hit your limit", isApiErrorMessage=True).user("the quota is restored")
+        enabled.run("capture", made.say("Done."))
+    assert not quoted(enabled)
+
+
 def test_what_the_client_says_after_it_loads_a_tool_is_not_the_users(enabled):
     loaded = {"type": "tool_result", "tool_use_id": "t", "content": [{"type": "tool_reference"}]}
     ask_all(enabled, [[loaded, {"type": "text", "text": "Tool loaded."}]] * 3)

@@ -32,6 +32,7 @@ class Event:
     retelling: bool = False  # a compaction's summary of this very session
     time: str = ""  # ISO 8601, where the reader knows it
     inherited: bool = False  # a fork's copy of its parent's prompt
+    resumes: bool = False  # a prompt after the API refused to go on, as at a usage limit
     fresh: bool = True  # false if an earlier capture has read it
     arguments: dict[str, Any] | None = None  # of a "tool" call, for following the agent's task list
 

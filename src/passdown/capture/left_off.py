@@ -52,7 +52,9 @@ def describe(merge: Merge, made: Draft) -> Work:
         tasks_done=_short([merge.scrub(task) for task in progress.tasks.done()[-_MOST_ITEMS:]]),
     )
     work.edited = work.edited[:_MOST_FILES]
-    _add_requests(work, [item for item in made.items if item.text != FORGOTTEN])
+    kept = [item for item in made.items if item.text != FORGOTTEN]
+    _add_requests(work, kept)
+    work.follow_ups = _follow_ups([item for item in kept if item.source not in facts.resumptions])
     _add_closing(work, made.items, facts)
     if (failed := facts.failure()) and stable_hash(failed.id) not in forgotten:
         work.failure = _failure(merge.scrub(failed.target), merge.scrub(failed.text[-200_000:]))
@@ -84,10 +86,13 @@ def _add_requests(work: Work, items: list[Item]) -> None:
     asked = [text for text in asked if len(text) > _BARE_REPLY] or asked[:1]
     work.goal = "".join(_short(asked[:1], 600))
     work.requests = _short(asked[1:][-3:], 300)
+    work.choices = _short([item.text for item in items if item.role == CHOICE][-3:], 300)
+
+
+def _follow_ups(items: list[Item]) -> list[str]:
     begun = next((n for n, item in enumerate(items) if item.role in CALLS), len(items))
     typed = [i.text for i in items[begun:] if i.role == USER and habits.is_typed(i.text)]
-    work.follow_ups = typed[-_MOST_FOLLOW_UPS:]
-    work.choices = _short([item.text for item in items if item.role == CHOICE][-3:], 300)
+    return typed[-_MOST_FOLLOW_UPS:]
 
 
 def _add_closing(work: Work, items: list[Item], facts: Facts) -> None:

@@ -54,6 +54,7 @@ class Facts:
         self.last: Event | None = None
         self.replies: list[str] = []  # the ids of those that closed the last turns, since an edit
         self._turn_has_reply = False
+        self.resumptions: set[str] = set()  # the ids of prompts that only set the agent going again
 
     def see(self, event: Event) -> None:
         if event.kind in ("command", "edit", "tool"):
@@ -71,6 +72,8 @@ class Facts:
         elif event.kind == "prompt":
             self._turn_has_reply = False
             self.progress.tasks.see(event)
+            if event.resumes:
+                self.resumptions.add(event.id)
         elif event.kind == "edit":
             self.replies = self.replies[-1:] if self._turn_has_reply else []
 

@@ -38,19 +38,22 @@ def repeated(messages: list[str], earlier: list[list[str]]) -> Iterator[tuple[st
         return [] if found[1:] and sessions_with[message] > 1 else found
 
     before = [
-        (number, likeness.of(sentence))
+        (number, likeness.of(sentence), likeness.forbids(sentence))
         for number, each in enumerate(earlier)
         for message in each
         for sentence in requests(message)
     ]
-    uses = Counter(term for _, terms in before for term in terms)
+    uses = Counter(term for _, words, _ in before for term in words)
     taken: list[frozenset[str]] = []
     for message in messages:
         for sentence in requests(message):
-            own = likeness.of(sentence)
-            alike = [(n, terms) for n, terms in before if likeness.share(own, terms) >= _ALIKE]
-            is_new = not any(likeness.share(own, terms) for terms in taken)
-            if is_new and _has_a_subject(own, alike, uses):
+            own, is_ban = likeness.of(sentence), likeness.forbids(sentence)
+            near = [each for each in before if likeness.share(own, each[1]) >= _ALIKE]
+            alike = [(number, words) for number, words, bans in near if bans == is_ban]
+            # What the user has also forbidden is allowed case by case.
+            is_disputed = not is_ban and len(alike) < len(near)
+            is_new = not any(likeness.share(own, words) for words in taken)
+            if is_new and not is_disputed and _has_a_subject(own, alike, uses):
                 taken.append(own)
                 yield message, sentence
 
@@ -60,7 +63,7 @@ def _has_a_subject(
 ) -> bool:
     """Whether enough sessions share a word that is not just this user's manner, as "pls" may be."""
     for term in own - EVERYDAY:
-        sessions = [number for number, terms in alike if term in terms]
+        sessions = [number for number, words in alike if term in words]
         if len(set(sessions)) >= SESSIONS and 3 * len(sessions) >= uses[term]:
             return True
     return False

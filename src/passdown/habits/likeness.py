@@ -11,6 +11,11 @@ def of(sentence: str) -> frozenset[str]:
     return frozenset(" ".join(terms.of(chunk)) for chunk in sentence.split()) - {""}
 
 
+def forbids(sentence: str) -> bool:
+    words = terms.words(sentence.casefold())
+    return not {"don", "dont", "not", "never"}.isdisjoint(words)
+
+
 def share(one: frozenset[str], other: frozenset[str]) -> float:
     """The part of their terms that both have. One shared word is chance, as are everyday ones."""
     both = one & other

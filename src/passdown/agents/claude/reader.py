@@ -132,7 +132,7 @@ class _Reader:
         self.renamed = False
 
     def events(self, rows: Iterator[tuple[int, Json | None]]) -> Iterator[Event]:
-        turn, time = "", ""
+        turn, time, refused = "", "", False
         for number, row in rows:
             if row is None:
                 self.session.skipped += 1
@@ -147,8 +147,11 @@ class _Reader:
             turn, time = string(row, "uuid") or turn, string(row, "timestamp") or time
             if turn in self.dead or string(row, "agentId") in self.dead:
                 self.dead.add(name)
+            if row.get("type") == "assistant" and not side:
+                refused = bool(row.get("isApiErrorMessage"))
             for event in self._events(row, name):
                 event.subagent, event.time = side, time
+                event.resumes = refused and event.kind == "prompt"
                 if not (side and event.kind == "prompt"):  # a subagent's prompt is not the user's
                     yield event
         for key, call in self.calls.items():
@@ -228,6 +231,8 @@ class _Reader:
         elif operation == "popAll":
             self.queued.clear()
         elif self.queued:
+            # What the user typed goes ahead of a background task's notice.
+            self.queued.sort(key=lambda waiting: bool(_MACHINE_TEXT.match(waiting)))
             oldest = self.queued.pop(0)
             if operation == "remove" and "reason" not in row:  # else an attachment follows
                 self.absorbed = text or oldest
