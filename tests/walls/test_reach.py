@@ -72,6 +72,17 @@ def test_what_was_no_remedy_is_not_told(enabled, kind):
     assert hint(enabled, *UNTOLD[kind][0][:2]) == ""
 
 
+def test_asking_for_help_is_no_second_try(enabled):
+    run(enabled, ("pack up --yes", "unknown flag: --yes", True), ("pack up --help",))
+    assert "It has no `--yes`\n" in hint(enabled, "pack up --yes", "unknown flag: --yes")
+
+
+def test_a_tests_name_is_no_missing_path(enabled):
+    failure = ("check api/a.py", "api/a.py::test_no_link FAILED", True)
+    run(enabled, ("cd api && make",), failure, ("wc a.py",), times=2)
+    assert "`cd`" not in enabled.context()
+
+
 def test_a_secret_is_redacted_before_a_script_is_cut(enabled):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     failure = (QUERY.format(f"{secret} title"), "Error: no such column: title", True)

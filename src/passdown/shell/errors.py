@@ -30,6 +30,10 @@ def reports(some: list[str], *, failed: bool) -> list[str]:
     return found or [line for line in some if " error: " in line] or [*filter(sounds_wrong, some)]
 
 
+def says_no(line: str) -> bool:
+    return not {"no", "not"}.isdisjoint(line.lower().split())
+
+
 def ends(output: str) -> str:
     return output if len(output) <= 2 * _ENDS else f"{output[:_ENDS]}\n{output[-_ENDS:]}"
 

@@ -3,7 +3,6 @@
 import os
 import re
 
-from passdown.base.text import words
 from passdown.shell import commands, errors
 from passdown.shell.signature import is_absent
 from passdown.walls import causes
@@ -27,8 +26,7 @@ def _misses_file(line: str, command: str, root: str) -> bool:
     chunks = (chunk.strip("\"'`‘’:,") for chunk in line.split())
     path = next((chunk for chunk in chunks if "/" in chunk), "")
     is_given = path[:1].isalnum() and re.search(rf"(?<![\w/.]){re.escape(path)}", command)
-    says_no = not {"no", "not"}.isdisjoint(words(line))
-    return bool(is_given) and says_no and os.path.exists(os.path.join(root, path))
+    return bool(is_given) and errors.says_no(line) and os.path.exists(os.path.join(root, path))
 
 
 def _lacks_dependency(line: str) -> bool:

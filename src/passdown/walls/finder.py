@@ -7,8 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from passdown.agents.session import Event
-from passdown.base.text import words
-from passdown.shell import commands, parse
+from passdown.shell import commands, errors, parse
 from passdown.shell.commands import Step
 from passdown.walls import causes
 from passdown.walls.calls import Call, Suspect
@@ -126,7 +125,7 @@ def _lost(
 
     Another call must have `found` it, since not every agent's shell stays in a folder.
     """
-    if {"no", "not"}.isdisjoint(words(suspect.line)):
+    if not errors.says_no(suspect.line):
         return None
     here = scrub(_moved(folder, call, suspect.step)).removeprefix("./").partition("/")[0]
     if suspect.key == causes.FOLDER_KEY:

@@ -133,6 +133,8 @@ def _add_remedy(wall: Wall, failure: Failure, number: int, scrub: Scrub) -> None
     steps = list(dict.fromkeys(steps))
     if how == VARIANT and (pair := _contrast(first.step, failure.worked[-1], scrub)):
         fresh.command, steps[-1] = pair
+    if how != AFTER and steps == [fresh.command]:
+        return  # what changed does not show
     if how <= _how(wall):
         way = "\n".join(steps[:-1] if how == AFTER else steps)
         if how > NEXT and _is_another(way, first.step, wall):

@@ -111,7 +111,7 @@ class Failure:
         if cause and (cause.is_in(" ".join(step)) or cause.name in commands.names(failed)[:-1]):
             return False  # it still has the flag, or has merely lost a wrapper such as `timeout`
         if cause and cause.kind == causes.FLAG and commands.action(step) == commands.action(failed):
-            return True
+            return commands.only_reads(step) == commands.only_reads(failed)  # not its `--help`
         if commands.contrast(failed, step):
             return self._is_refusal()
         action, old, new = commands.action(failed), commands.terms(failed), commands.terms(step)
