@@ -1,56 +1,81 @@
-"""What the end of a turn costs after a stated line, in a session and in one ten times as long.
+"""What the end of a turn costs, in a session and in one ten times as long.
 
     python benchmarks/turns.py [TURNS]
 
-Times are CPU times of the hook and of any capture that it queues.
+Times are CPU times of the hook and of any capture that it queues. The two sessions take turns.
 """
 
-import os
+import json
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
+from resource import RUSAGE_CHILDREN, getrusage
 from statistics import median
 
 from sandbox import sandbox
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
+import other_agents
 from repo import Repo
 from transcript import Transcript
 
 from passdown.base import files
 from passdown.capture import queue
 
+OUTPUT = "compiling\n" * 400
+KINDS = {  # in this order: each kind's reply, and how often it is measured
+    "states the session's first line": ("Decision: keep part {}", 1),
+    "states a later line": ("Decision: keep part {}", 9),
+    "states nothing": ("Part {} is built.", 9),
+}
 
-def turn(made, number, reply):
-    made.user(f"Now do part {number}", parentUuid=f"reply-{number - 1}")
-    made.bash(f"make part{number}", "compiling\n" * 400).say(reply, uuid=f"reply-{number}")
+
+def claude(repo, name):
+    """Each reply that is sent in makes a turn, and yields the hook's payload."""
+    made = Transcript(repo, name)
+    for number in count():
+        reply = yield made.payload()
+        made.user(f"Now do part {number}", parentUuid=f"{name}-{number - 1}")
+        made.bash(f"make part{number}", OUTPUT).say(reply.format(number), uuid=f"{name}-{number}")
 
 
-def cost(repo, made):
+def codex(repo, name):
+    path, reply = other_agents.codex(repo.path, [], name), ""
+    for number in count():
+        sent = yield {"session_id": name, "transcript_path": path, "last_assistant_message": reply}
+        steps = [("user", f"Now do part {number}"), ("bash", f"make part{number}", OUTPUT, 0)]
+        steps.append(("say", reply := sent.format(number)))
+        with path.open("a") as file:
+            for row in other_agents.codex_records(repo.path, steps)[1:]:
+                print(json.dumps(row), file=file)
+
+
+def cost(repo, payload):
     """The worker runs as our child, since a detached one's time would not be counted."""
-    began = sum(os.times()[2:4])
+    began = sum(getrusage(RUSAGE_CHILDREN)[:2])
     with files.lock(repo.project.state("worker.lock")):
-        repo.hook("Stop", **made.payload())
+        repo.hook("Stop", **payload)
     if queue.pending(repo.project):
         subprocess.run([sys.executable, "-m", "passdown.worker", repo.path], check=True)
-    return sum(os.times()[2:4]) - began
+    return sum(getrusage(RUSAGE_CHILDREN)[:2]) - began
 
 
-def costs(turns):
+def compare(agent, turns):
     with sandbox() as folder:
         (repo := Repo(folder)).run("init", "--yes")
-        made, found = Transcript(repo), {"states a line": [], "states nothing": []}
-        for number in range(turns):
-            turn(made, number, f"Part {number} is built.")
-        for number in range(turns, turns + 8):
-            states = number < turns + 3
-            turn(made, number, f"Decision: keep part {number}" if states else "It is built.")
-            found["states a line" if states else "states nothing"].append(cost(repo, made))
-        return {name: median(seconds) for name, seconds in found.items()}
+        sessions = [agent(repo, "short"), agent(repo, "long")]
+        for session, length in zip(sessions, (turns, 10 * turns), strict=True):
+            next(session)
+            for _ in range(length):
+                session.send("Part {} is built.")
+        for kind, (reply, times) in KINDS.items():
+            pairs = [[cost(repo, each.send(reply)) for each in sessions] for _ in range(times)]
+            short, long = map(median, zip(*pairs, strict=True))
+            print(f"{agent.__name__}, a turn that {kind}: {long / short:.2f} times {short:.2f} s")
 
 
 if __name__ == "__main__":
-    short, long = (costs(int([*sys.argv, 200][1]) * times) for times in (1, 10))
-    for name in short:
-        print(f"A turn that {name}: {long[name] / short[name]:.1f} times, from {short[name]:.2f} s")
+    for agent in (claude, codex):
+        compare(agent, int([*sys.argv, 100][1]))
