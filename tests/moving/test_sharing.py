@@ -1,7 +1,7 @@
 """`init --share` offers to take quoted prompts out of the logs."""
 
 import pytest
-from machines import RULE
+from machines import RULE, Machine
 from repo import stored_bytes
 
 from passdown.cli import output
@@ -81,3 +81,21 @@ def test_a_models_entry_that_repeats_a_prompt_goes_private(old, made):
     old.logs()[0].write_text(old.logs()[0].read_text("utf-8") + line, "utf-8")
     old.run("init", "--share", "--yes")
     assert not is_quoted(old) and ASKED in old.run("show", "c-00000000")
+
+
+@pytest.mark.parametrize("what", ["archive", "notes"])
+def test_an_import_before_init_is_hidden_from_git_until_it_is_shared(old, made, tmp_path, what):
+    (notes := tmp_path / "notes.md").write_text("# Gotchas\n- The pool hangs at exit\n")
+    source = old.export() if what == "archive" else notes
+    clone = Machine(tmp_path.resolve(), "clone", None)
+    clone.run("import", source)
+    assert list(clone.path.glob("memory/*/*.md")) and "memory" not in clone.git("status", "-s")
+    assert "may quote your prompts" in clone.run("init", "--share", "--yes")
+    assert "memory" in clone.git("status", "-s") and b"manager" not in stored_bytes(clone.path)
+
+
+def test_an_import_before_init_stays_shared_where_git_tracks_logs(old, made, tmp_path):
+    source, clone = old.export(), Machine(tmp_path.resolve(), "clone", None)
+    clone.note("decision", "Keep prices in cents"), clone.commit()
+    assert "shares its logs" in clone.run("import", source)
+    assert "memory" in clone.git("status", "-s") and not is_quoted(clone)

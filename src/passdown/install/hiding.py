@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from passdown.agents.installer import top
-from passdown.base import files, git
+from passdown.base import config, files, git
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project
 from passdown.base.textfile import TextFile
@@ -46,6 +46,13 @@ def hide(project: Project, patterns: list[str]) -> None:
             f"{seen[0]}/.gitignore lets git see private files there. Add a last line `*` to it, "
             "or share the logs with --share."
         )
+
+
+def hide_memory(project: Project) -> None:
+    """Before `init` has asked, the memory is private, unless git tracks some of it."""
+    folder = str(Path(config.log_dir(project)).parent)
+    if not project.enabled() and git.sees(project, folder) and not git.tracked(project, folder):
+        hide(project, [*_patterns(project), folder_pattern(project.relative(folder))])
 
 
 def unhide(project: Project) -> None:

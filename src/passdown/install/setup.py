@@ -65,7 +65,7 @@ def plan(project: Project, options: Options) -> list[Step]:
     if is_tracked and not shared:
         note = f"git keeps tracking the older ones. `git rm -r --cached {memory}` ends that"
         steps.insert(1, (f"Note: {note}", None))
-    if shared and project.enabled() and not git.sees(project, folder):
+    if shared and project.git_dir and Path(folder).is_dir() and not git.sees(project, folder):
         note = "logs that were written in private may quote your prompts. Read them first"
         steps.insert(1, (f"Note: {note}", None))
     if config.load(project).records:

@@ -212,11 +212,13 @@ class Changing(Reading):
 
     def import_notes(self, *paths: str | os.PathLike[str], dry_run: bool = False) -> Import:
         """Copy markdown notes into memory; with no path, those that the agent keeps itself."""
+        from passdown.install import hiding
         from passdown.upkeep import importing
 
         named = [os.fspath(path) for path in paths] or [importing.agents_memory(self._project)]
         results = importing.bring(self._project, named, dry_run=dry_run)
         if not dry_run:
+            hiding.hide_memory(self._project)
             self._after_change({})
         return Import(
             results, importing.totals(results), importing.to_delete(self._project, results)

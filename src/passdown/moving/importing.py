@@ -11,6 +11,7 @@ from passdown.base.text import count
 from passdown.capture import unquoting
 from passdown.capture.ledger import Ledger, open_ledger
 from passdown.guards import backups
+from passdown.install import hiding
 from passdown.moving import (
     archive,
     brief,
@@ -55,6 +56,7 @@ def bring(project: Project, path: str) -> Moved:
         except (PassdownError, OSError) as error:
             said = describe(error).replace(place.root + os.sep, "its ")
             raise PassdownError(f"Nothing was imported from {path}: {said}") from None
+        hiding.hide_memory(project)
         erased = forgetting.in_project(project, theirs - ours)
         with open_ledger(project) as ledger:
             forgetting.in_archive(place, _forgotten(ledger) - ours - theirs)  # since we looked
@@ -128,10 +130,8 @@ def _merge(
 
 def _keep_private(project: Project, paths: list[str]) -> list[str]:
     """Logs that were private on the other side may arrive where git sees them."""
-    folder = config.log_dir(project)
-    is_shared = git.sees(project, folder) and (project.enabled() or git.tracked(project, folder))
     notices = [] if project.enabled() else ["Next: `passdown init` turns passdown on here."]
-    if is_shared and paths:
+    if paths and git.sees(project, config.log_dir(project)):
         kept = unquoting.take_out(project, paths)
         quotes = f" Your prompts were taken out of {count(kept, 'log')}, and stay private."
         notices.insert(0, "This project shares its logs, so git sees these." + quotes * bool(kept))
