@@ -40,7 +40,8 @@ def main():
     if not is_whole and subprocess.call([python(), "-m", "venv", "--clear", str(home)]):
         sys.exit("Python cannot make a virtual environment. On Debian, install python3-venv.")
     source = str(Path(__file__).resolve().parent)
-    if subprocess.call([str(tools / "python"), "-m", "pip", "install", "--quiet", source]):
+    install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", source]
+    if subprocess.call([str(tools / "python"), *install]):
         sys.exit("pip could not install passdown. Its reason is above.")
     print(f"Installed {tools / 'passdown'}. {link(tools / 'passdown')}".strip(), flush=True)
     return subprocess.call([str(tools / "passdown"), *sys.argv[1:]]) if sys.argv[1:] else 0

@@ -125,3 +125,10 @@ def test_the_bare_command_survives_broken_settings(enabled):
     settings = os.path.join(os.environ["XDG_CONFIG_HOME"], "passdown/config.toml")
     enabled.write(settings, "budget = = 1")
     assert "config.toml" in enabled.run().partition("Needs you")[2]
+
+
+def test_a_session_that_leaves_no_log_is_accounted_for(repo):
+    history(repo, 2)
+    os.utime(Transcript(repo).user("hello").say("Hello.").path, (1e9, 1e9))
+    said = repo.run("init", "--yes")
+    assert "Read 3 sessions. Wrote 2 logs. Nothing was done or decided in 1 session." in said

@@ -45,7 +45,9 @@ def answers(machine):
 def test_another_machine_gives_the_same_answers(old, new):
     fill(old)
     said = old.send(new)
-    assert said == "Imported 5 logs, 4 records, 1 line of the brief, 1 wall, 1 guard.\n"
+    assert (
+        said == "Imported 5 logs, 4 conversations, 1 line of the brief, 1 known error, 1 guard.\n"
+    )
     assert (found := answers(new)) == answers(old)
     assert all(part in "".join(found) for part in (GOTCHA, HABIT, "deny", "--names", "never use"))
 
@@ -294,3 +296,18 @@ def test_the_sources_of_updates_that_the_history_dropped_move_too(old, new, monk
     old.send(new)
     kept = json.loads(new.state("brief.json").read_text())["old_sources"]
     assert line["sources"][0] in kept[line["id"]]
+
+
+def test_a_wall_that_both_machines_logged_is_listed_once(old, new):
+    for machine in (old, new):
+        walling.meet(machine.use()), walling.meet(machine, 13)
+    old.send(new)
+    [wall] = new.json("list", "--tag", "wall")
+    assert len(walling.logged(new)) == 2 and wall["id"] in new.run("context")
+
+
+def test_the_users_private_words_are_not_counted_as_logs(old, new):
+    old.run("init", "--yes", "--share")
+    old.run("capture", old.session().user(f"Move the jobs to arq. {RULE}").edit("jobs.py"))
+    counts = "1 log, 1 file of your own words, 1 conversation."
+    assert counts in old.run("export", old.top / "all.zip") and counts in old.send(new)

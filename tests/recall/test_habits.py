@@ -108,3 +108,17 @@ def test_without_records_no_request_is_kept(enabled):
     configure(records=False)
     ask_all(enabled, WORDINGS)
     assert not quoted(enabled)
+
+
+def test_an_edited_request_is_the_users_note_and_silences_its_other_wordings(enabled):
+    last = ask_all(enabled, WORDINGS)[-1]
+    name = enabled.json("list", "--tag", "repeated")[0]["id"]
+    enabled.run("pin", name), enabled.run("unpin", name)
+    assert quoted(enabled)
+    for text in ("Record each change.", "Describe each change for the release."):
+        assert enabled.run("edit", name, "--text", text).startswith(name)
+    enabled.run("capture", last, "--redo")
+    ask(enabled, 4, "add the changeset")
+    told = enabled.run("context")
+    assert f"From the user:\n- [{name}" in told and told.count("each change") == 1
+    assert "The user asked" not in told and b"release" not in stored_bytes(enabled.path / "memory")

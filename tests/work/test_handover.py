@@ -151,3 +151,11 @@ def test_each_agents_task_list_is_followed():
     for _ in range(3):
         tasks.see(Event("prompt", "", "something else"))
     assert tasks.open() == []
+
+
+def test_files_that_do_not_fit_are_counted_and_an_interruption_is_explained(enabled):
+    work = session(enabled, 1).user(GOAL)
+    for number in range(25):
+        edit(enabled, work, f"api/handlers/refresh_{number}.py")
+    text = enabled.run("handoff")
+    assert f".py and {25 - text.count('refresh_')} more files" in text and "half done" in text

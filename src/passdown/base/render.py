@@ -30,7 +30,14 @@ def flags(entry: Entry) -> list[str]:
 
 
 def detail_label(entry: Entry) -> str:
-    return _DETAILS.get(entry.kind, "Detail")
+    """A wall's detail is a cause, or what ran next, and need be no fix."""
+    return "Detail" if entry.origin == "wall" else _DETAILS.get(entry.kind, "Detail")
+
+
+def sentences(entry: Entry) -> str:
+    """A wall's text and its detail, with no label between them."""
+    stop = "" if entry.text.endswith((".", "!", "?")) else "."
+    return f"{entry.text}{stop} {entry.detail}" if entry.detail else entry.text
 
 
 def line(entry: Entry, *, in_file: bool = False) -> str:
@@ -39,8 +46,7 @@ def line(entry: Entry, *, in_file: bool = False) -> str:
         return inert(f"- [{about}] {entry.text}", in_file=in_file)
     about = ", ".join([entry.id, entry.date, *flags(entry)])
     if entry.origin == "wall":
-        said = ". ".join(filter(None, [entry.text, entry.detail]))
-        return inert(f"- [{about}] {said}", in_file=in_file)
+        return inert(f"- [{about}] {sentences(entry)}", in_file=in_file)
     if entry.origin == "habit":
         return inert(f"- [{about}] The user asked: “{entry.text}”", in_file=in_file)
     label = "Rule" if entry.is_rule else _LABELS.get(entry.kind, entry.kind.capitalize())

@@ -37,6 +37,8 @@ def _tally(results: list[Result]) -> str:
     for status, verb in (("written", "Wrote"), ("updated", "Updated")):
         if logs := sum(result.status == status for result in read):
             done.append(f"{verb} {count(logs, 'log')}.")
+    if done and (empty := sum(result.status == "empty" for result in read)):
+        done.append(f"Nothing was done or decided in {count(empty, 'session')}.")
     if skipped := sum(result.skipped for result in read):
         done.append(f"Skipped {count(skipped, 'unreadable line')}.")
     return " ".join([f"Read {count(len(read), 'session')}.", *(done or ["Nothing new to log."])])
@@ -54,7 +56,7 @@ def _lessons(memory: Memory) -> dict[str, list[str]]:
             screen.row(row["text"], 1, f"  {row['sessions']:>2} sessions: ")
             for row in memory.reports.repeated()[:_EACH]
         ],
-        screen.title("Errors that kept coming back", "new sessions are told what worked"): [
+        screen.title("Errors that kept coming back", "a session that meets one gets this hint"): [
             screen.row(wall.error, 1, f"  {len(wall.met):>2} sessions: ")
             + "\n"
             + screen.row(wall.remedy(), 1, " " * 15)

@@ -36,9 +36,10 @@ def export(path: str, use_json: bool) -> None:
 def tally(moved: Moved) -> str:
     parts = [
         (moved.logs, "log", "logs"),
-        (moved.records, "record", "records"),
+        (moved.own_words, "file of your own words", "files of your own words"),
+        (moved.records, "conversation", "conversations"),
         (moved.brief_lines, "line of the brief", "lines of the brief"),
-        (moved.walls, "wall", "walls"),
+        (moved.walls, "known error", "known errors"),
         (moved.guards, "guard", "guards"),
     ]
     return ", ".join(count(*part) for part in parts if part[0])

@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from textwrap import wrap
 
 import click
 
@@ -17,6 +19,7 @@ json_option = click.option("--json", "use_json", is_flag=True, help="Print JSON.
 FREE_TEXT = {"ignore_unknown_options": True}
 
 _WIDTH = 800
+_PASSAGE = 220  # of an excerpt or a guess that a search found; `show` has the rest
 _COLOURS = {"decision": "blue", "gotcha": "red", "question": "yellow", "next": "green"}
 
 
@@ -53,17 +56,23 @@ def _warn_of(problems: list[str]) -> None:
         warn(f"Warning: {problem}")
 
 
-def _brief(text: str, query: str) -> str:
+def _brief(text: str, query: str, is_passage: bool) -> str:
     if not query:
         return shorten(one_line(text), _WIDTH)
-    from passdown.recall.snippet import snippet
+    from passdown.recall.snippet import snippet, without_markup
 
-    return snippet(text, query, _WIDTH, lambda match: paint(match, "yellow", bold=True))
+    text, width = (without_markup(text), _PASSAGE) if is_passage else (text, _WIDTH)
+    found = snippet(text, query, width, lambda match: paint(match, "yellow", bold=True))
+    if not (is_passage and sys.stdout.isatty()):
+        return found
+    columns = max(40, shutil.get_terminal_size().columns) - 4  # a hit is indented, at most twice
+    return "\n  ".join(wrap(found, columns, break_long_words=False, break_on_hyphens=False))
 
 
 def entry_text(entry: Entry, *, whole: bool = False, query: str = "") -> str:
+    is_passage = entry.kind == "excerpt" or not entry.confirmed
     text, detail = (
-        part.replace("\n", "\n  ") if whole else _brief(part, query)
+        part.replace("\n", "\n  ") if whole else _brief(part, query, is_passage)
         for part in (entry.text, entry.detail)
     )
     marks = [*(f"[{tag}]" for tag in entry.tags), *(f"({flag})" for flag in render.flags(entry))]

@@ -14,4 +14,12 @@ def retire(entry_id: str, use_json: bool) -> None:
     \b
     Example: passdown retire d-3hq
     """
-    output.print_saved(output.memory().retire(entry_id), use_json)
+    saved = (memory := output.memory()).retire(entry_id)
+    if use_json:
+        output.print_saved(saved, use_json)
+        return
+    is_line = saved.kind == "brief"
+    retired = saved if is_line else memory.show(saved.links[0][1])[0]
+    undo = "brief --undo" if is_line else f"forget {saved.id}"
+    click.echo(output.entry_text(retired))
+    click.echo(f"Sessions are no longer told this. To undo: passdown {undo}")

@@ -2,8 +2,9 @@
 
 import click
 
+from passdown.base import render
 from passdown.base.entry import Entry, as_json
-from passdown.cli import output
+from passdown.cli import output, screen
 from passdown.cli.hits import exchange_text
 from passdown.memory import Memory
 
@@ -34,6 +35,8 @@ def show(entry_id: str, source: bool, use_json: bool) -> None:
         return
     if entry.kind != "excerpt":
         _print_entry(entry, chain)
+        if entry.kind == "summary":
+            _print_work(memory, entry)
     else:
         click.echo(f"{entry.id} excerpt {entry.date}, from {entry.path}:{entry.line}")
     if source:
@@ -41,6 +44,15 @@ def show(entry_id: str, source: bool, use_json: bool) -> None:
             "No record holds its source. `passdown capture` makes one if the transcript is left."
         )
         click.echo("\n" + (exchange_text(exchange) if exchange else missing))
+
+
+def _print_work(memory: Memory, summary: Entry) -> None:
+    """The overlay's line about a session's work has the id of its summary, but other words."""
+    if told := next((each for each in memory.overview.work() if each.id == summary.id), None):
+        click.echo("\nNew sessions are told this, made from the session and from git:")
+        click.echo(screen.wrap(f"  {render.inert(told.text)}"))
+        how = f"`passdown edit {summary.id}` changes the summary, which this line then gives."
+        click.echo(screen.wrap(how))
 
 
 def _print_entry(entry: Entry, chain: list[Entry]) -> None:

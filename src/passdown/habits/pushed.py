@@ -17,6 +17,12 @@ def requests(index: Index) -> list[Entry]:
     return one_of_each(found, since)[:_MOST]
 
 
+def reworded(index: Index) -> list[Entry]:
+    """The requests that the user has edited, which makes them notes of their own."""
+    own = Filter(kinds=["process"], personal=True, tag="repeated", lessons=True)
+    return index.entries.select(own, _COMPARED)
+
+
 def quotes(index: Index, most: int) -> list[Entry]:
     private = Filter(kinds=["process"], personal=True, everything=True)
     return [e for e in index.entries.select(private, most) if e.origin == likeness.ORIGIN]

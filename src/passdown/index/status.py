@@ -24,6 +24,7 @@ _STRENGTH = ["current", *LINKS.values()]
 def settle(db: sqlite3.Connection) -> None:
     db.execute("UPDATE entries SET status = stated WHERE status != 'current'")
     _lapse_next_steps(db)
+    _replace_doubled_walls(db)
     _follow_links(db)
     db.execute("UPDATE entries SET repeats = 1 WHERE repeats > 1")
     db.execute(
@@ -31,6 +32,16 @@ def settle(db: sqlite3.Connection) -> None:
             SELECT fingerprint AS shared, count(*) AS copies FROM entries
             WHERE +status != 'retired' GROUP BY fingerprint HAVING copies > 1
         ) WHERE fingerprint = shared"""
+    )
+
+
+def _replace_doubled_walls(db: sqlite3.Connection) -> None:
+    """Two machines may each log the same wall. Sessions are told only the newest."""
+    db.execute(
+        f"""UPDATE entries SET status = 'replaced' WHERE id IN (SELECT id FROM (
+            SELECT id, first_value(id) OVER (PARTITION BY source ORDER BY {rows.NEWEST}) AS newest
+            FROM entries WHERE {rows.WALL} AND source != ''
+        ) WHERE id != newest)"""
     )
 
 

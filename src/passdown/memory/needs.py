@@ -17,10 +17,7 @@ _DOCTOR = "`passdown doctor` says more."
 _REVIEWS = {
     "repeated": ("thing that you had to say again", "things that you had to say again"),
     "conflict": ("entry may conflict with an older one", "entries may conflict with older ones"),
-    "pushed": (
-        "line that sessions are told is unchecked",
-        "lines that sessions are told are unchecked",
-    ),
+    "pushed": ("line reaches your agent unreviewed", "lines reach your agent unreviewed"),
     "duplicate": ("entry may repeat an older one", "entries may repeat older ones"),
     "stale": ("entry cites a file that is gone", "entries cite files that are gone"),
 }

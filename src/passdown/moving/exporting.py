@@ -32,6 +32,7 @@ class Moved:
     walls: int = 0
     guards: int = 0
     notices: list[str] = field(default_factory=list)
+    own_words: int = 0  # private files of the user's rules and requests, which are not in `logs`
 
 
 def export(project: Project, path: str) -> Moved:
@@ -67,8 +68,10 @@ def export(project: Project, path: str) -> Moved:
 
 
 def tally(side: Side, names: Collection[str]) -> Moved:
+    own_words = sum(name.startswith("rules/") for name in names)
     return Moved(
-        logs=sum(map(places.is_log, names)),
+        logs=sum(map(places.is_log, names)) - own_words,
+        own_words=own_words,
         records=sum(map(places.is_record, names)),
         brief_lines=len(side.lines()),
         walls=len(Walls(side.project).walls),

@@ -114,7 +114,9 @@ def _merge(
     project, learnt, moved = ours.project, found.values["ledger.json"], Moved()
     steps, moved.guards = guards.plan(ours, theirs, known, ledger.forgotten())
     withdrawn = (logs := Logs(ours, theirs, known, ledger, learnt)).merge()
-    moved.logs = len(logs.changed)
+    own_words = Path(places.path(project, "rules"))
+    moved.own_words = sum(Path(path).is_relative_to(own_words) for path in logs.changed)
+    moved.logs = len(logs.changed) - moved.own_words
     for step in steps:
         step()
     moved.records = records.merge(ours, theirs, known, ledger)

@@ -104,6 +104,10 @@ def _habits(sources: Sources) -> Candidates:
     return [(entry, "asked for in several sessions") for entry in found]
 
 
+def _reworded_habits(sources: Sources) -> Candidates:
+    return [(entry, "a request that you reworded") for entry in habits.reworded(sources.index)]
+
+
 def _for_query(sources: Sources) -> Candidates:
     if not sources.query:
         return []
@@ -166,6 +170,7 @@ LAYERS = [
     _work(lines.HERE),
     _work(lines.NOTED),
     _work(lines.ELSEWHERE),
+    Layer(title="From the user:", candidates=_reworded_habits, share=0.25),
     Layer(title=habits.TITLE, candidates=_habits, share=0.25, for_subagents=False),
     Layer(title="Teammates' rules:", candidates=_teammates_rules, share=0.25),
     Layer(

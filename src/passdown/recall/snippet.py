@@ -8,12 +8,19 @@ from passdown.base.text import one_line
 from passdown.recall.query import bounded
 
 
+def without_markup(text: str) -> str:
+    """Fences, headings and bold are only noise once the lines are joined."""
+    text = re.sub(r"(?m)^[ \t]*(?:```\w*[ \t]*$|##+ )", "", text)
+    return re.sub(r"(?<![\w/])\*\*([\w`][^*\n]*)\*\*(?![\w/])", r"\1", text)
+
+
 def snippet(text: str, query: str, width: int, mark: Callable[[str], str]) -> str:
     text = one_line(text)
     spans = _matches(text, one_line(bounded(query)))
+    stems = {a: tuple(terms.of(text[a:b])) for a, b in spans}
 
     def variety(start: int) -> int:
-        return len({text[a:b].lower() for a, b in spans if start <= a and b <= start + width})
+        return len({stems[a] for a, b in spans if start <= a and b <= start + width})
 
     starts = (max(0, min(at - width // 5, len(text) - width)) for at, _ in spans[:200])
     start = max([0, *starts], key=variety)

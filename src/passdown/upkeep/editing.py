@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from passdown.base import config
-from passdown.base.entry import Entry
+from passdown.base.entry import Entry, mint
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project
 from passdown.capture import notes
 from passdown.capture.ledger import open_ledger
+from passdown.habits import likeness
 from passdown.logs import line as grammar
 from passdown.logs.document import Document
 from passdown.redaction.redact import Redactor
@@ -24,11 +25,20 @@ def in_place(project: Project, entry: Entry, change: Callable[[Entry], Entry | N
         if not (stored and f"<!-- {entry.id}" in document.text):
             return False
         if new := change(stored):
+            is_reworded = (new.text, new.detail) != (stored.text, stored.detail)
+            if stored.origin == likeness.ORIGIN and is_reworded:
+                new = _as_own_note(new, stored, document)
             document.replace(stored, new.replace(confirmed=True))
         else:
             document.remove([stored])
         document.save()
     return True
+
+
+def _as_own_note(new: Entry, quote: Entry, document: Document) -> Entry:
+    """A reworded request is no quote. The quote stays, replaced, to silence its other wordings."""
+    document.add([old := quote.replace(id=mint(quote.kind, quote.id), pinned=False)])
+    return new.replace(origin="user", links=[*new.links, ("replaces", old.id)])
 
 
 def change(project: Project, entry: Entry, **changes: object) -> Entry:

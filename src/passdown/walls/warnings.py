@@ -68,8 +68,7 @@ def times(wall: Wall) -> str:
 
 def line(entry: Entry, note: str) -> str:
     about = ", ".join(filter(None, [entry.id, entry.date, note]))
-    said = ". ".join(filter(None, [entry.text, entry.detail]))
-    return shorten(render.inert(f"- [{about}] {said}"), _LONGEST_LINE)
+    return shorten(render.inert(f"- [{about}] {render.sentences(entry)}"), _LONGEST_LINE)
 
 
 def met_by(

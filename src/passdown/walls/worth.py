@@ -25,7 +25,8 @@ def is_likely(wall: Wall, now: int) -> bool:
 def as_warning(entry: Entry) -> Entry | None:
     """A wall's gotcha as the overlay gives it. None for a guess, or a slip about one operand."""
     failed = spans(entry.text)[0]
-    if entry.source == causes.FOLDER_KEY and entry.detail == causes.LOST:
+    is_edited = not entry.text.startswith(f"`{failed}` failed: ")
+    if entry.source == causes.FOLDER_KEY and entry.detail == causes.LOST and not is_edited:
         return entry.replace(text=_LOST, detail="")
     if entry.source == causes.GLOB_KEY or entry.detail.startswith("The agent then ran `"):
         return None

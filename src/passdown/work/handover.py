@@ -5,7 +5,7 @@ from __future__ import annotations
 from passdown.base import render
 from passdown.base.entry import Entry
 from passdown.base.project import Project
-from passdown.base.text import shorten, utf16_length
+from passdown.base.text import count, shorten, utf16_length
 from passdown.index import status
 from passdown.index.rows import Filter
 from passdown.index.store import Index
@@ -14,6 +14,7 @@ from passdown.work.pieces import Piece
 from passdown.work.standing import Standing, Standings
 
 ROOM = 4000  # UTF-16 units
+_CUT_OFF = "The session ended before the agent had answered, so its last step may be half done."
 _TITLES = (
     *("Goal, in the user's words", "Summary", "Later requests", "Decided and rejected", "Learnt"),
     *("Done", "Files in flight", "Files changed", "Last failure", "Next", "Its last words"),
@@ -64,6 +65,7 @@ def _head(piece: Piece, standing: Standing) -> str:
     lines = [f"Hand-over: {', '.join(filter(None, parts))}."]
     lines += [f"Title: {work.title}"] if work.title else []
     lines += [f"State: {', '.join(standing.words())}."] if standing.words() else []
+    lines += [_CUT_OFF] if standing.interrupted else []
     return "\n".join(shorten(render.inert(line), 250) for line in lines)
 
 
@@ -89,20 +91,28 @@ def sections(
     page.add("Goal, in the user's words", [work.goal], 650)
     page.add("Next", [*ahead, *said("question"), *left], 1100)
     page.add("Last failure", [work.failure], 500)
-    page.add("Files in flight", [", ".join(standing.uncommitted)], 400)
+    page.add("Files in flight", [_listed(standing.uncommitted, 400)], 400)
     page.add("Later requests", work.requests[-1:], 320)
     page.add("Summary", [summary.text] if summary.confirmed or not work.goal else [], 700)
     page.add("Decided and rejected", said("decision"), 700)
     commits = [f"Committed {sha} {subject}".replace("  ", " ") for sha, subject in work.commits]
     page.add("Done", commits[-5:] or work.tasks_done[-5:], 420)
-    page.add(
-        "Files changed", [", ".join(n for n in work.edited if n not in standing.uncommitted)], 300
-    )
+    changed = [name for name in work.edited if name not in standing.uncommitted]
+    page.add("Files changed", [_listed(changed, 300)], 300)
     page.add_ends("Its last words", work.closing, 1300)
     page.add("Decided and rejected", [f"The user: {choice}" for choice in work.choices], 500)
     page.add("Learnt", said("gotcha"), 500)
     page.add("Later requests", work.requests[-2::-1], 400, before=True)
     return page.parts()
+
+
+def _listed(names: list[str], most: int) -> str:
+    """The names that fit, and a count of the others."""
+    shown = list(names)
+    while shown[1:] and utf16_length(", ".join(shown)) > most - 30:
+        shown.pop()
+    left = len(names) - len(shown)
+    return ", ".join(shown) + (f" and {count(left, 'more file')}" if left else "")
 
 
 def _worded(entry: Entry, piece: Piece) -> str:
