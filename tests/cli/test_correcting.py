@@ -8,15 +8,15 @@ from briefing import teach
 from working import commit, session
 
 OWN = "Use gtimeout on this Mac."
-FAILURES = {
-    "timeout 5 make": "zsh: command not found: timeout",
-    "git add api/a.py": "warning: could not open directory 'api/api/': No such file or directory",
-}
+FAILURES = [
+    [("timeout 5 make", "Exit code 127\nzsh: command not found: timeout", True)],
+    [("cd api && make",), ("git add api/a.py", "fatal: pathspec 'api/a.py' did not match", True)],
+]
 
 
-@pytest.mark.parametrize("command", FAILURES)
-def test_an_edit_of_a_wall_is_told_and_names_the_part_that_it_kept(enabled, command):
-    walling.run(enabled, (command, f"Exit code 127\n{FAILURES[command]}", True), times=3)
+@pytest.mark.parametrize("calls", FAILURES)
+def test_an_edit_of_a_wall_is_told_and_names_the_part_that_it_kept(enabled, calls):
+    walling.run(enabled, *calls, times=3)
     [wall] = walling.logged(enabled)
     said = enabled.run("edit", wall["id"], "--text", OWN)
     assert f"Detail: {wall['detail']}" in said and f"edit {wall['id']} --detail" in said
