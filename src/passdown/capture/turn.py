@@ -56,6 +56,8 @@ def stated(merge: Merge) -> Draft | None:
 
 def withdraw_unfounded(merge: Merge, made: Draft) -> None:
     """Take out the lines that a turn's end saved, if the whole session shows them to be copies."""
+    if merge.session.erases:  # it is always read whole, and may give an old id to a new event
+        return
     founded = {entry.id for entry in made.entries}
     doubted = [e for e in merge.log.entries() if e.origin == "stated" and e.source in made.unread]
     merge.withdraw([e for e in doubted if e.id not in founded and untouched(e, merge.session.id)])
