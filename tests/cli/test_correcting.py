@@ -10,7 +10,11 @@ from working import commit, session
 OWN = "Use gtimeout on this Mac."
 FAILURES = [
     [("timeout 5 make", "Exit code 127\nzsh: command not found: timeout", True)],
-    [("cd api && make",), ("git add api/a.py", "fatal: pathspec 'api/a.py' did not match", True)],
+    [
+        ("cd api && make",),
+        ("git add api/a.py", "fatal: pathspec 'api/a.py' did not match any files", True),
+        ("git add a.py",),
+    ],
 ]
 
 
