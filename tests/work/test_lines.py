@@ -204,3 +204,11 @@ def test_a_deleted_branch_leaves_no_loose_end(shop):
     assert "(on trial, interrupted)" in work(shop)
     shop.git("branch", "-D", "trial")
     assert "trial" not in work(shop)
+
+
+def test_work_is_named_after_its_first_commit_on_the_branch_where_it_ended(shop):
+    made = commit(shop, session(shop, 1), "a.py", "Fix the parser")
+    shop.git("switch", "-qc", "limit")
+    made.common["gitBranch"] = "limit"
+    commit(shop, commit(shop, made, "b.py", "Raise the limit"), "c.py", "Tidy").say("Done.")
+    assert "Committed “Raise the limit” and 1 more." in work(shop)

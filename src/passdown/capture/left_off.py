@@ -43,6 +43,7 @@ def describe(merge: Merge, made: Draft) -> Work:
         edited=facts.files(sorted(progress.edits, key=progress.edits.__getitem__)[::-1]),
         in_flight=facts.files(progress.in_flight())[::-1][:_MOST_FILES],
         commits=facts.commits(),
+        elsewhere=progress.elsewhere,
         pushed=progress.is_pushed(),
         pulls=[list(pull) for pull in progress.pulls.items()],
         failing=facts.is_failing(),

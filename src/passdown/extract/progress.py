@@ -6,7 +6,7 @@ from passdown.agents.session import Event
 from passdown.agents.task_list import TaskList
 from passdown.shell import commands, unwrap
 
-_COMMIT = re.compile(r"^\[[^\s\]]+(?: \(root-commit\)| HEAD)? ([0-9a-f]{7,40})\] (.+)", re.M)
+_COMMIT = re.compile(r"^\[([^\s\]]+)(?: \(root-commit\)| HEAD)? ([0-9a-f]{7,40})\] (.+)", re.M)
 _SCRATCH = re.compile(
     r"git init|mktemp|(?:cd|-C) [\"']?(?:/tmp/|/var/folders/|\$\w*(?:TMP|TEMP|TEST))"
 )
@@ -21,6 +21,8 @@ Moment = tuple[str, int]  # subagents' events come before the session's own, so 
 class Progress:
     def __init__(self) -> None:
         self.commits: dict[str, str] = {}  # by subject, so that a rebased commit counts once
+        self.elsewhere = 0  # how many of them came before those of the latest one's branch
+        self._branch = ""
         self.pulls: dict[str, str] = {}  # by number: open, merged or closed
         self.tasks = TaskList()
         self.failure: Event | None = None  # the last failed command that has not passed since
@@ -77,10 +79,13 @@ class Progress:
         """`words` are those of a `git commit` that succeeded, and `given` is its input."""
         made = _COMMIT.findall(event.text)
         if not made and (subject := _subject(words, given)):
-            made = [("", subject)]
+            made = [(self._branch, "", subject)]
         if made and "--amend" in event.target and self.commits:
             self.commits.popitem()
-        self.commits |= {subject.strip(): sha[:7] for sha, subject in made}
+        for branch, sha, subject in made:
+            if self._branch not in ("", branch):
+                self.elsewhere = len(self.commits)
+            self._branch, self.commits[subject.strip()] = branch, sha[:7]
         if made or words:
             self._committed = max(self._committed, self._now)
         return bool(made or words)

@@ -124,10 +124,9 @@ def about(piece: Piece, longest: int) -> str:
         return shorten(summary.text, 2 * longest)
     if work.title:
         return shorten(work.title, longest).rstrip(".") + "."
-    if work.commits:
-        # The last is on the session's branch. An earlier one may have been made on another.
-        more = f" and {len(work.commits) - 1} before it." if work.commits[1:] else ""
-        return f"Committed “{shorten(work.commits[-1][1], longest)}”{more}"
+    if commits := work.commits[work.elsewhere :] or work.commits:
+        more = f" and {len(commits) - 1} more." if commits[1:] else ""
+        return f"Committed “{shorten(commits[0][1], longest)}”{more}"
     if work.goal and work.edited:  # otherwise what it found matters, which the summary has
         return f"Asked: “{shorten(work.goal, longest)}”"
     return shorten(summary.text, 2 * longest)

@@ -19,6 +19,7 @@ class Work(Struct):
     edited: list[str] = []  # the latest first
     in_flight: list[str] = []  # those that were edited after the last commit
     commits: list[list[str]] = []  # [hash, subject], oldest first; a quiet commit shows no hash
+    elsewhere: int = 0  # how many of the first were made on another branch
     pushed: bool = False  # since the last commit
     pulls: list[list[str]] = []  # [number, "open", "merged" or "closed"], the latest last
     failing: bool = False  # its last test run
