@@ -7,6 +7,9 @@ import walling
 from briefing import teach
 from working import commit, session
 
+from passdown.base.entry import Entry
+from passdown.cli.output import entry_text
+
 OWN = "Use gtimeout on this Mac."
 FAILURES = [
     [("timeout 5 make", "Exit code 127\nzsh: command not found: timeout", True)],
@@ -52,10 +55,14 @@ def test_show_gives_the_line_that_sessions_get_for_a_summary(enabled):
         enabled.run("edit", name, "--text", "Tokens are parsed.")
 
 
-def test_an_excerpt_is_cut_to_the_words_around_its_match(enabled):
+def test_an_excerpt_is_whole_in_a_pipe_and_cut_around_its_match_in_a_terminal(enabled, monkeypatch):
     filler = "The mirror has many branches and tags. " * 7
     cause = "## Cause\n**The proxy** answers 413 to `**/*.pack`\n```sh\nsync\n```"
     reply = f"{filler}\n{cause}\n{filler}"
     enabled.run("capture", session(enabled, 1).user("Look at the mirror").say(reply))
     hit = enabled.run("search", "proxy 413").partition(" excerpt ")[2].splitlines()[1]
-    assert "Cause The proxy answers 413 to `**/*.pack` sync" in hit and len(hit) < 230
+    assert "Cause The proxy answers 413 to `**/*.pack` sync" in hit and len(hit) > 500
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    seen = entry_text(Entry(kind="excerpt", text=reply), query="proxy 413")
+    assert "proxy answers 413" in " ".join(seen.split()) and len(seen) < 260

@@ -19,7 +19,7 @@ json_option = click.option("--json", "use_json", is_flag=True, help="Print JSON.
 FREE_TEXT = {"ignore_unknown_options": True}
 
 _WIDTH = 800
-_PASSAGE = 220  # of an excerpt or a guess that a search found; `show` has the rest
+_PASSAGE = 220  # of an excerpt or a guess in a terminal; `show` has the rest
 _COLOURS = {"decision": "blue", "gotcha": "red", "question": "yellow", "next": "green"}
 
 
@@ -61,9 +61,10 @@ def _brief(text: str, query: str, is_passage: bool) -> str:
         return shorten(one_line(text), _WIDTH)
     from passdown.recall.snippet import snippet, without_markup
 
-    text, width = (without_markup(text), _PASSAGE) if is_passage else (text, _WIDTH)
+    is_skimmed = is_passage and sys.stdout.isatty()  # an agent reads a pipe, and wants it all
+    text, width = without_markup(text) if is_passage else text, _PASSAGE if is_skimmed else _WIDTH
     found = snippet(text, query, width, lambda match: paint(match, "yellow", bold=True))
-    if not (is_passage and sys.stdout.isatty()):
+    if not is_skimmed:
         return found
     columns = max(40, shutil.get_terminal_size().columns) - 4  # a hit is indented, at most twice
     return "\n  ".join(wrap(found, columns, break_long_words=False, break_on_hyphens=False))
