@@ -19,6 +19,8 @@ from transcript import Transcript
 
 import passdown
 from passdown import journal, mcp
+from passdown.agents.claude import reader
+from passdown.agents.claude.bookmark import Bookmark
 from passdown.base import config
 from passdown.base.entry import JSON_KEYS
 from passdown.capture.ledger import open_ledger
@@ -27,6 +29,7 @@ from passdown.index import tips
 
 HERE = Path(__file__).parent
 FORMAT_1 = HERE / "format1"
+LONG = HERE / "format3" / "long"  # what only a long session or a long history leaves
 CALLS = [
     ("search", "parts"),
     ("search", "upload", "--excerpts", "--all-projects"),
@@ -132,6 +135,28 @@ def test_the_format_3_brief_keeps_its_sources_history_and_rejected_line(format_3
     assert rejected in request and "tests/test_auth.py" not in request  # that was read before
     apply(repo, add(rejected, label(request, "restart the worker"), section="howto"))
     assert texts(repo) == ["Add a changeset."]
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_format_3_old_sources_lead_forget_to_a_retired_line(format_3, is_moved):
+    repo, state = format_3, Path(format_3.project.state("brief.json"))
+    shutil.copy(LONG / "brief.json", state)
+    if is_moved:
+        repo.run("export", "../memory.zip")
+        state.unlink()
+        repo.run("import", "../memory.zip")
+    repo.run("forget", "--session", "00000002", "--yes")
+    assert "Restart the worker" in state.read_text()
+    repo.run("forget", "--session", "00000001", "--yes")
+    assert "Restart the worker" not in state.read_text()
+
+
+def test_a_format_3_bookmark_spares_reading_what_it_passed_over():
+    path = str(LONG / "session.jsonl")
+    [mark] = json.loads((LONG / "session.bookmark").read_text())["files"].values()
+    read = [event.text for event in reader.read(path, Bookmark({path: mark})).events]
+    assert "Decision: Run jobs with arq" in read and "Decision: Retry a job twice" in read
+    assert "Part 3 is done." in {event.text for event in reader.read(path).events} - set(read)
 
 
 def test_format_3_work_walls_links_and_ledger_hold(format_3):
