@@ -36,7 +36,7 @@ def print_hits(hits: list[Entry], query: str) -> None:
         lines += [indent(output.entry_text(other, query=query), "  ") for other in others]
         blocks.append("\n".join(lines))
     if any(hit.kind == "excerpt" for hit in hits):
-        note = "An excerpt may have been overruled: `passdown show ID` gives what came next."
+        note = "A session may change its mind. `passdown show ID` prints what was said next."
         blocks.append(output.paint(note, dim=True))
     if any(hit.project for hit in hits):
         blocks.append(output.paint("Run `passdown show` in the hit's own project.", dim=True))

@@ -12,7 +12,7 @@ from passdown.memory import Memory
 )
 @click.option("--global", "personal", is_flag=True, help="Make it an entry of all your projects.")
 def promote(entry_id: str, file: str | None, personal: bool) -> None:
-    """Keep an entry as a line of CLAUDE.md, and out of the overlay; or make it global.
+    """Copy an entry to CLAUDE.md, or keep it for all your projects.
 
     \b
     Example: passdown promote g-7k2
@@ -24,4 +24,4 @@ def promote(entry_id: str, file: str | None, personal: bool) -> None:
         click.echo(f"{entry.id} is now {memory.make_global(entry.id).id}, in all your projects.")
     else:
         name = memory.promote(entry.id, file)
-        click.echo(f"{entry.id} is a line of {name}, and stays out of the overlay while it is.")
+        click.echo(f"{entry.id} is now a line of {name}. Sessions will read it there.")
