@@ -159,3 +159,23 @@ def test_files_that_do_not_fit_are_counted_and_an_interruption_is_explained(enab
         edit(enabled, work, f"api/handlers/refresh_{number}.py")
     text = enabled.run("handoff")
     assert f".py and {25 - text.count('refresh_')} more files" in text and "half done" in text
+
+
+def test_last_words_stay_apart_and_lose_the_questions_that_were_answered(enabled):
+    table = "| Task | Status |\n|---|:-:|\n| Parse | Done |\n| Sign | Skipped |"
+    work = edit(enabled, session(enabled, 1), "a.py").say(f"So far:\n\n{table}\n\n**Go on?**")
+    work.user("yes").say("Signed in v1.2. Want me to tag it? It is quick.")
+    work.user("yes").say("Tagged.\n\nReady to go public!")
+    text = enabled.run("handoff")
+    assert "Next:" not in text
+    assert text.partition("Its last words:\n")[2].splitlines() == [
+        "- So far: Parse: Done; Sign: Skipped;",
+        "- Signed in v1.2. It is quick.",
+        "- Tagged. Ready to go public!",
+    ]
+
+
+def test_changes_that_git_does_not_show_are_not_passed_over_in_silence(enabled):
+    enabled.commit()
+    session(enabled, 1).user(GOAL).edit("gone.py").say("Done.")
+    assert "State: no commit of its last changes was found" in enabled.run("handoff")

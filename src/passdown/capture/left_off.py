@@ -107,11 +107,15 @@ def _add_closing(work: Work, items: list[Item], facts: Facts) -> None:
         sentences = facts.sentences(replies[-1])
         work.question = shorten(leftovers.question(sentences), 300)
         work.outlook = shorten(leftovers.outlook(sentences), 300)
-    lines = [line for reply in replies for line in reply.split("\n") if line.strip()]
-    lines = [line for line in lines if not grammar.labelled(prose.BULLET.sub("", line, count=1))]
-    last = len([line for line in replies[-1].split("\n") if line.strip()])
-    text = "\n".join(lines[-last:] if len(replies[-1]) > 400 else lines)
-    work.closing = text if len(text) <= 2400 else f"{text[:800]}…\n…{text[-1600:]}"
+    earlier = [] if len(replies[-1]) > 400 else map(prose.without_questions, replies[:-1])
+    work.closing = "\n\n".join(filter(None, map(_report, [*earlier, replies[-1]])))
+
+
+def _report(reply: str) -> str:
+    """Without stated lines, which the log has, and blank ones, which part the reports."""
+    lines = filter(str.strip, prose.without_tables(reply).split("\n"))
+    text = "\n".join(x for x in lines if not grammar.labelled(prose.BULLET.sub("", x, count=1)))
+    return text if len(text) <= 2400 else f"{text[:800]}…\n…{text[-1600:]}"
 
 
 def _failure(command: str, output: str) -> str:

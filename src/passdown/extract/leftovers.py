@@ -15,7 +15,7 @@ _ITEM = re.compile(r"(\s*)(?:[-*+•]|\d+[.)]) +(.+)")
 _DONE = re.compile(r"\[[xX]\]|[✅✓✔]|~~")
 _AHEAD = re.compile(
     r"(?i)^(?:once|when|after) (?:you|that|it|this|ci\b)|\bnext(?: step|,|:| up| is)"
-    r"|\bready (?:for|to)\b|\b(?:you|we)(?:['’]ll| will| still)? need to\b|\bstill needs?\b"
+    r"|\b(?:you|we)(?:['’]ll| will| still)? need to\b|\bstill needs?\b"
 )
 UNFINISHED = re.compile(
     r"(?i)\b(?:still (?:fail|broken|crash|do(?:es)?n)|(?:could ?n[o']t|unable to) (?:get|fix|find)"

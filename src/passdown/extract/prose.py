@@ -50,6 +50,23 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in found if re.search(r"\w", sentence)]
 
 
+def without_questions(text: str) -> str:
+    def kept(sentence: re.Match[str]) -> str:
+        return "" if sentence[0].rstrip("*\"') ").endswith(("?", "？")) else sentence[0]
+
+    return "\n".join(_SENTENCE.sub(kept, x) if len(x) < 4000 else x for x in text.split("\n"))
+
+
+def without_tables(text: str) -> str:
+    """Each row becomes a clause, which can be read when the lines are joined."""
+
+    def clause(row: re.Match[str]) -> str:
+        first, *rest = (cell.strip() for cell in re.split(r"(?<!\\)\|", row[1]))
+        return f"{first}: {', '.join(rest)};" if rest else row[0]
+
+    return re.sub(r"(?m)^\|(.+)\| *$", clause, re.sub(r"(?m)^\|.+\n\|[-:| ]+$", "", text))
+
+
 class Echoes:
     """What the session was told by hooks and instruction files, which is not news if repeated."""
 

@@ -64,7 +64,10 @@ def _head(piece: Piece, standing: Standing) -> str:
     ]
     lines = [f"Hand-over: {', '.join(filter(None, parts))}."]
     lines += [f"Title: {work.title}"] if work.title else []
-    lines += [f"State: {', '.join(standing.words())}."] if standing.words() else []
+    state = standing.words()
+    if work.edited and not (standing.place or standing.uncommitted or standing.pull):
+        state.append("no commit of its last changes was found, so check the files")
+    lines += [f"State: {', '.join(state)}."] if state else []
     lines += [_CUT_OFF] if standing.interrupted else []
     return "\n".join(shorten(render.inert(line), 250) for line in lines)
 
@@ -99,7 +102,7 @@ def sections(
     page.add("Done", commits[-5:] or work.tasks_done[-5:], 420)
     changed = [name for name in work.edited if name not in standing.uncommitted]
     page.add("Files changed", [_listed(changed, 300)], 300)
-    page.add_ends("Its last words", work.closing, 1300)
+    page.add_messages("Its last words", work.closing.split("\n\n"), 1300)
     page.add("Decided and rejected", [f"The user: {choice}" for choice in work.choices], 500)
     page.add("Learnt", said("gotcha"), 500)
     page.add("Later requests", work.requests[-2::-1], 400, before=True)
@@ -140,7 +143,13 @@ class _Page:
                 lines.insert(0 if before else len(lines), line)
                 room, self._room, opening = room - cost, self._room - cost - opening, 0
 
-    def add_ends(self, title: str, text: str, most: int) -> None:
+    def add_messages(self, title: str, texts: list[str], most: int) -> None:
+        """The latest gets room first."""
+        floor = self._room - most
+        for text in reversed(texts):
+            self._add_ends(title, text, self._room - floor)
+
+    def _add_ends(self, title: str, text: str, most: int) -> None:
         """A message's start says what was done, and its end what is left."""
         text, most = render.inert(text), min(most, self._room - len(title) - 10)
         if most > 150:
@@ -148,7 +157,7 @@ class _Page:
             if len(text) > keep:
                 end = text[-2 * keep // 3 + 10 :].partition(" ")[2]
                 text = f"{shorten(text, keep // 3)} {end}"
-            self.add(title, [text], most + 3)
+            self.add(title, [text], most + 3, before=True)
 
     def parts(self) -> list[str]:
         return ["\n".join([f"{title}:", *lines]) for title, lines in self._lines.items() if lines]

@@ -32,7 +32,7 @@ class Work(Struct):
     requests: list[str] = []  # the last few after the first
     follow_ups: list[str] = []  # what the user typed once work had begun, to find habits in
     choices: list[str] = []  # what the user picked, or said when they refused a call
-    closing: str = ""  # the agent's last report
+    closing: str = ""  # the agent's last reports, with a blank line between them
     steps: list[str] = []  # what that lists as still to do
     outlook: str = ""  # its last sentence that looks ahead
     question: str = ""  # which nobody answered
