@@ -36,6 +36,7 @@ def main():
     tools = home / ("Scripts" if os.name == "nt" else "bin")
     if not python():
         sys.exit("passdown needs Python 3.11 or later. Install one, and run this again.")
+    print(f"Installing passdown into {home}. This can take a minute.", flush=True)
     is_whole = all(shutil.which(name, path=str(tools)) for name in ("pip", "python"))
     if not is_whole and subprocess.call([python(), "-m", "venv", "--clear", str(home)]):
         sys.exit("Python cannot make a virtual environment. On Debian, install python3-venv.")

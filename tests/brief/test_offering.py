@@ -33,6 +33,7 @@ def test_init_says_what_goes_where_checks_the_writer_and_ends_with_the_brief(rep
 
 def test_a_writer_that_does_not_work_is_not_chosen(repo, api, terminal):
     said = repo.run("init", input="claude\n\nn\n")
+    assert "No `claude` is on your PATH, so the default is rules." in said
     assert "finds no `claude`" in said and repo.project.choices()["brief"] == "rules"
 
 

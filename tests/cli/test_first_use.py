@@ -132,3 +132,13 @@ def test_a_session_that_leaves_no_log_is_accounted_for(repo):
     os.utime(Transcript(repo).user("hello").say("Hello.").path, (1e9, 1e9))
     said = repo.run("init", "--yes")
     assert "Read 3 sessions. Wrote 2 logs. Nothing was done or decided in 1 session." in said
+
+
+def test_a_bar_of_several_steps_shows_no_percentage_beside_its_count(monkeypatch, capsys):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with progress.one_bar(0.85, 0.15):
+        assert list(progress.track("abc", "Reading")) == ["a", "b", "c"]
+    shown = capsys.readouterr().err
+    assert "Reading 3/3" in shown and "%" not in shown

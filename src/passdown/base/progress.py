@@ -25,9 +25,11 @@ class _Bar(ExitStack):
     @cached_property
     def _shown(self) -> Progress:
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-        shown = Progress(console=Console(stderr=True), transient=True)
+        # No percentage: the bar may span several steps, and the count beside it is of one.
+        columns = ("{task.description}", BarColumn(), TimeRemainingColumn())
+        shown = Progress(*columns, console=Console(stderr=True), transient=True)
         shown.add_task("", total=1)
         return self.enter_context(shown)
 

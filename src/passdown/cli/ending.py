@@ -52,8 +52,8 @@ def _lessons(memory: Memory) -> dict[str, list[str]]:
     stated = memory.entries(kinds=["decision", "gotcha"], confirmed=True)
     walls = memory.reports.walls()[:_EACH]
     return {
-        screen.title("What you kept asking for"): [
-            screen.row(row["text"], 1, f"  {row['sessions']:>2} sessions: ")
+        screen.title("What you kept asking for", "`passdown pin ID` tells it to every session"): [
+            screen.row(row["text"], 1, f"  {row['sessions']:>2} sessions: [{row['id']}] ")
             for row in memory.reports.repeated()[:_EACH]
         ],
         screen.title("Errors that kept coming back", "a session that meets one gets this hint"): [

@@ -45,6 +45,8 @@ def ask_writer(brief: Brief) -> str:
     for name, about in _WRITERS.items():
         click.echo(screen.row(about.format(model=brief.model_name()), 9, f"  {name:8}"))
     default = "claude" if shutil.which("claude") else model.NO_MODEL
+    if default == model.NO_MODEL:
+        click.echo(f"No `claude` is on your PATH, so the default is {default}.")
     while True:
         writer = str(
             click.prompt(
