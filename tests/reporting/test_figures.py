@@ -123,8 +123,9 @@ def ask_for_changesets(repo):
 
 
 def test_a_repeated_request_leads_until_it_is_made_a_rule(repo):
-    assert "What you kept asking for\n   5 sessions: " in ask_for_changesets(repo)
+    said = ask_for_changesets(repo)
     [row] = repo.json("stats")["repeated"]
+    assert f"`passdown pin ID` tells it to every session\n   5 sessions: [{row['id']}] " in said
     assert (row["sessions"], row["last"]) == (5, "2026-04-05") and "changeset" in row["text"]
     assert repo.run("stats").splitlines()[1] == f"  5 sessions  {row['text']}"
     repo.run("note", "rule", "Add a changeset to each change", "--replaces", row["id"])
@@ -138,3 +139,22 @@ def test_a_request_that_the_brief_has_is_listed_once(repo):
     sources = [label(request, words) for words in ("changeset for this", "changeset too")]
     apply(repo, add("Add a changeset to each change.", *sources))
     assert [(row["id"][0], row["sessions"]) for row in repo.json("stats")["repeated"]] == [("b", 2)]
+
+
+def test_a_pinned_request_is_told_however_old_it_is(repo):
+    ask_for_changesets(repo)
+    for day in range(1, 23):
+        made = Transcript(repo, time=f"2026-05-{day:02}T09:00:00Z").user(f"Build view {day}")
+        os.utime(made.edit(f"view{day}.py").say("Done.").path, (1e9, 1e9))
+    repo.run("capture")
+    [row] = repo.json("stats")["repeated"]
+    assert row["text"] not in repo.run("context")
+    repo.run("pin", row["id"])
+    assert row["text"] in repo.run("context")
+
+
+def test_a_reworded_request_is_told_plainly_and_needs_no_review(repo):
+    ask_for_changesets(repo)
+    repo.run("edit", repo.json("stats")["repeated"][0]["id"], "--text", "Add one to each change.")
+    assert "private] Add one to each change.\n" in repo.run("context")
+    assert repo.json("review") == []

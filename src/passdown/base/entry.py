@@ -21,6 +21,7 @@ SECTIONS = {
 }
 KINDS = tuple(SECTIONS)
 RULE = "rule"  # the tag of a decision that is a standing order, and short for one as a kind
+OWN_FIX = "own-fix"  # the tag of a wall whose detail the user wrote
 OUTCOMES = ("done", "blocked", "needs-input", "unknown")
 # What a link makes of its target. Of several links to one entry, the last here wins.
 LINKS = {"replaces": "replaced", "resolves": "resolved", "retires": "retired"}

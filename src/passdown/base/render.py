@@ -1,6 +1,6 @@
 """How an entry is put to an agent: on one line, dated, and unable to act as markup."""
 
-from passdown.base.entry import Entry
+from passdown.base.entry import OWN_FIX, Entry
 from passdown.base.light import re
 from passdown.base.text import clean, count, one_line, shorten, utf16_length
 
@@ -30,14 +30,16 @@ def flags(entry: Entry) -> list[str]:
 
 
 def detail_label(entry: Entry) -> str:
-    """A wall's detail is a cause, or what ran next, and need be no fix."""
-    return "Detail" if entry.origin == "wall" else _DETAILS.get(entry.kind, "Detail")
+    """A wall's detail is a cause, or what ran next, and no fix unless the user wrote it."""
+    is_observed = entry.origin == "wall" and OWN_FIX not in entry.tags
+    return "Detail" if is_observed else _DETAILS.get(entry.kind, "Detail")
 
 
 def sentences(entry: Entry) -> str:
-    """A wall's text and its detail, with no label between them."""
+    """The text and its detail, with a label only for the user's own fix."""
     stop = "" if entry.text.endswith((".", "!", "?")) else "."
-    return f"{entry.text}{stop} {entry.detail}" if entry.detail else entry.text
+    label = "Fix: " if OWN_FIX in entry.tags else ""
+    return f"{entry.text}{stop} {label}{entry.detail}" if entry.detail else entry.text
 
 
 def line(entry: Entry, *, in_file: bool = False) -> str:
@@ -45,7 +47,8 @@ def line(entry: Entry, *, in_file: bool = False) -> str:
         about = f"{entry.id}, names a path that is gone" if entry.stale else entry.id
         return inert(f"- [{about}] {entry.text}", in_file=in_file)
     about = ", ".join([entry.id, entry.date, *flags(entry)])
-    if entry.origin == "wall":
+    is_reworded_request = entry.origin == "user" and "repeated" in entry.tags
+    if entry.origin == "wall" or (is_reworded_request and entry.kind == "process"):
         return inert(f"- [{about}] {sentences(entry)}", in_file=in_file)
     if entry.origin == "habit":
         return inert(f"- [{about}] The user asked: “{entry.text}”", in_file=in_file)

@@ -20,6 +20,7 @@ def retire(entry_id: str, use_json: bool) -> None:
         return
     is_line = saved.kind == "brief"
     retired = saved if is_line else memory.show(saved.links[0][1])[0]
-    undo = "brief --undo" if is_line else f"forget {saved.id}"
+    erase = f"\nTo undo, erase only the retirement: passdown forget {saved.id}"
+    undo = " To undo: passdown brief --undo" if is_line else erase
     click.echo(output.entry_text(retired))
-    click.echo(f"Sessions are no longer told this. To undo: passdown {undo}")
+    click.echo(f"Sessions are no longer told this.{undo}")

@@ -53,7 +53,7 @@ def _act(memory: Memory, item: Item, key: str) -> str:
         return "Dropped."
     if key == "m" and item.older:
         link = memory.review.merge(item, item.older)
-        return f"Merged. To undo it: passdown forget {link.id} --yes"
+        return f"Merged. To undo, erase only the link: passdown forget {link.id} --yes"
     if key == "l":
         question = "Id of the entry that this replaces"
         if older := item.older.id if item.older else click.prompt(question, "", show_default=False):

@@ -111,7 +111,7 @@ class Changing(Reading):
         editor: Callable[[str], str | None] | None = None,
     ) -> Entry | None:
         """Reword an entry, or have `editor` reword its line. None if nothing changed."""
-        from passdown.upkeep import editing
+        from passdown.upkeep import editing, review
 
         entry, given = self._entry(entry_id), {"text": text, "detail": detail}
         changes: dict[str, object] = {k: v for k, v in given.items() if v is not None}
@@ -125,6 +125,7 @@ class Changing(Reading):
         if not changes:
             return None
         new = editing.change(self._project, entry, **changes)
+        review.keep(self._project, review.Item("pushed", new))  # who rewords a line has read it
         self._after_change({entry.id: new.id})
         return new
 

@@ -77,6 +77,7 @@ def ranked(
     if not (limit and one_line(text := clean(text))):
         return []
     entries = search(index, text, chosen, max(limit, 15) if excerpts else limit, vectors)
+    entries = _one_of_each(entries) if excerpts else entries
     query = Query(index, text, _Both(index, excerpts) if excerpts else None)
     found = [Found(e, "".join(terms.columns(e)).split(), _penalty(e)) for e in entries]
     found += _excerpts(excerpts, query, chosen, limit) if excerpts else []
@@ -84,6 +85,14 @@ def ranked(
     if vectors:
         _add_meaning(hits, query, vectors, excerpts, chosen)
     return _merged(hits, limit) if len(hits) > len(entries) else hits[:limit]
+
+
+def _one_of_each(entries: list[Entry]) -> list[Entry]:
+    """Of those that are the same to the letter, the first stands for all."""
+    first: dict[tuple[str, ...], Entry] = {}
+    for entry in entries:
+        first.setdefault((entry.kind, entry.status, _text(entry)), entry)
+    return list(first.values())
 
 
 def _text(entry: Entry) -> str:

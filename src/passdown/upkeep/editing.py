@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from passdown.base import config
-from passdown.base.entry import Entry, mint
+from passdown.base.entry import OWN_FIX, Entry, mint
 from passdown.base.errors import PassdownError
 from passdown.base.project import Project
 from passdown.capture import notes
@@ -28,6 +28,8 @@ def in_place(project: Project, entry: Entry, change: Callable[[Entry], Entry | N
             is_reworded = (new.text, new.detail) != (stored.text, stored.detail)
             if stored.origin == likeness.ORIGIN and is_reworded:
                 new = _as_own_note(new, stored, document)
+            if stored.origin == "wall" and new.detail not in ("", stored.detail):
+                new = new.replace(tags=list(dict.fromkeys([*new.tags, OWN_FIX])))
             document.replace(stored, new.replace(confirmed=True))
         else:
             document.remove([stored])

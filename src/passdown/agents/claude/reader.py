@@ -36,6 +36,7 @@ _DENIED = re.compile(
     r"|Claude requested permission|Hook PreToolUse|\w+ operation blocked by hook"
 )
 _NEVER_RAN = re.compile(r"<tool_use_error>(?:Sibling tool call|Cancelled|Blocked)")
+_AROUND_OUTPUT = re.compile(r"(?s)\A<(persisted-output|tool_use_error)>\n?(.*?)\n?</\1>")
 # The client repeats the name that the user gave, which would make the title look like an echo.
 _RENAMED = re.compile(r"(?:The user named this session|Session (?:and agent )?renamed to)[^\n<]*")
 _SCRIPTS = ("sdk-cli", "sdk-py")  # not sdk-ts, on which front ends for people are built
@@ -291,7 +292,7 @@ def _finish(call: Event, result: Json, row: Json) -> Iterator[Event]:
     if call.kind in ("plan", "answer") and (call.denied or call.failed):
         call.kind = "tool"
     if call.kind != "plan":
-        call.text = output
+        call.text = _AROUND_OUTPUT.sub(r"\2", output)
     yield call
     if call.denied and (said := re.search(r"the user said:\s*(.+)", output, re.DOTALL)):
         yield Event("answer", call.id, said[1].partition("\n\nNote: The user's next")[0])
