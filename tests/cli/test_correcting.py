@@ -89,12 +89,12 @@ def test_the_clients_wrapping_of_an_output_is_not_kept(enabled):
 
 
 @pytest.mark.parametrize("verb", [["retire"], ["pin"], ["edit", "--text", "No."]])
-def test_a_quotation_cannot_be_changed_but_can_be_forgotten(enabled, verb):
+def test_an_excerpt_cannot_be_changed_but_can_be_forgotten(enabled, verb):
     enabled.run("capture", session(enabled, 1).user("Look").say("The proxy answers 413 to packs."))
     name = re.search(r"e-\w{8}", enabled.run("search", "proxy 413"))[0]
     assert f"`passdown forget {name}`" in enabled.run(*verb, name, code=1)
     enabled.run("forget", name, "--yes")
-    assert "quotation" not in enabled.run("show", name, code=1)
+    assert "cannot be changed" not in enabled.run("show", name, code=1)
 
 
 def test_a_search_shows_identical_entries_once(enabled):

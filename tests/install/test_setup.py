@@ -31,7 +31,7 @@ def test_init_and_uninstall(repo, agent, place, timeouts):
     repo.run("init", "--yes", "--agent", agent)
     groups = json.loads((repo.path / place).read_text())["hooks"].values()
     assert {group["hooks"][0]["timeout"] for (group,) in groups} == timeouts
-    assert f"hooks of {agent} passed a trial run" in repo.run("doctor")
+    assert "hooks passed doctor's test" in repo.run("doctor")
     assert repo.git("status", "--short") == ""
     repo.run("uninstall")
     assert [path.name for path in repo.path.iterdir()] == [".git"]
@@ -90,7 +90,7 @@ def test_user_hooks_stay_while_another_project_needs_them(repo, tmp_path):
     for project in (repo, other):
         project.run("init", "--user")
     repo.run("uninstall")
-    assert "hooks of claude passed" in other.run("doctor")
+    assert "hooks passed doctor's test" in other.run("doctor")
 
 
 @pytest.mark.parametrize("text", ['{\n"a": 1,\n}', "[]", '{"hooks": []}'])

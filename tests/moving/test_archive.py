@@ -40,8 +40,8 @@ def refusal(repo, path):
 
 def test_the_format_3_archive_opens_whole(repo):
     said = repo.run("import", zipped(repo))
-    assert "Imported 5 logs, 1 file of your own words, 4 conversations, 1 line of the brief" in said
-    assert "1 known error, 1 guard." in said
+    assert "Imported 5 logs, 1 file of your own words, 4 records, 1 line of the brief" in said
+    assert "1 wall, 1 guard." in said
     overlay = repo.run("context")
     assert all(part in overlay for part in ("Add a changeset", "never use pip", "cents", "--names"))
     assert "and add a changeset" in repo.run("show", repo.json("brief")[0]["id"])

@@ -46,7 +46,7 @@ def test_another_machine_gives_the_same_answers(old, new):
     fill(old)
     said = old.send(new)
     assert (
-        said == "Imported 5 logs, 4 conversations, 1 line of the brief, 1 known error, 1 guard.\n"
+        said == "Imported 5 logs, 4 records, 1 line of the brief, 1 wall, 1 guard.\n"
     )
     assert (found := answers(new)) == answers(old)
     assert all(part in "".join(found) for part in (GOTCHA, HABIT, "deny", "--names", "never use"))
@@ -309,5 +309,5 @@ def test_a_wall_that_both_machines_logged_is_listed_once(old, new):
 def test_the_users_private_words_are_not_counted_as_logs(old, new):
     old.run("init", "--yes", "--share")
     old.run("capture", old.session().user(f"Move the jobs to arq. {RULE}").edit("jobs.py"))
-    counts = "1 log, 1 file of your own words, 1 conversation."
+    counts = "1 log, 1 file of your own words, 1 record."
     assert counts in old.run("export", old.top / "all.zip") and counts in old.send(new)

@@ -78,7 +78,7 @@ class OwnFile(Installer):
         elif failure := self.try_out():
             yield fault(f"{name}'s hook fails: {failure}", RUN_INIT)
         else:
-            yield Finding("hooks", "ok", f"{name}'s hook passed a trial run")
+            yield Finding("hooks", "ok", f"{self.agent.title}'s hook passed doctor's test")
 
     def try_out(self) -> str:
         return probe(self.project, command.plain(), "SessionStart")

@@ -51,7 +51,7 @@ _SIGNS = {"added": ("+", "green"), "dropped": ("-", "red"), "changed": ("~", "ye
     help="Apply an answer to it; - is stdin.",
 )
 @click.option("--history", is_flag=True, help="Show what each update changed.")
-@click.option("--undo", is_flag=True, help="Take the last update back.")
+@click.option("--undo", is_flag=True, help="Undo the last change, yours or the writer's.")
 @click.option("--edit", is_flag=True, help="Open it in your editor.")
 @output.json_option
 def brief(

@@ -56,7 +56,7 @@ def _lessons(memory: Memory) -> dict[str, list[str]]:
             screen.row(row["text"], 1, f"  {row['sessions']:>2} sessions: [{row['id']}] ")
             for row in memory.reports.repeated()[:_EACH]
         ],
-        screen.title("Errors that kept coming back", "a session that meets one gets this hint"): [
+        screen.title("Walls", "errors that kept coming back, with what the agent will be told"): [
             screen.row(wall.error, 1, f"  {len(wall.met):>2} sessions: ")
             + "\n"
             + screen.row(wall.remedy(), 1, " " * 15)

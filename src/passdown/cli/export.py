@@ -37,9 +37,9 @@ def tally(moved: Moved) -> str:
     parts = [
         (moved.logs, "log", "logs"),
         (moved.own_words, "file of your own words", "files of your own words"),
-        (moved.records, "conversation", "conversations"),
+        (moved.records, "record", "records"),
         (moved.brief_lines, "line of the brief", "lines of the brief"),
-        (moved.walls, "known error", "known errors"),
+        (moved.walls, "wall", "walls"),
         (moved.guards, "guard", "guards"),
     ]
     return ", ".join(count(*part) for part in parts if part[0])

@@ -20,12 +20,12 @@ _WRITERS = click.Choice(model.NAMES)
 @click.option(
     "--writer",
     type=_WRITERS,
-    help="Who writes logs: free rules (the default), the API, your claude CLI or a server.",
+    help="The model that writes logs and the brief. The default, rules, means no model.",
 )
 @click.option(
     "--brief",
     type=_WRITERS,
-    help="Who keeps up the brief, by default the logs' writer. With rules, only /brief does.",
+    help="The model that writes the brief, if not that of --writer. rules means no model.",
 )
 @click.option(
     "--overlay",

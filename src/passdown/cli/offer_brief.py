@@ -20,14 +20,14 @@ _OFFER = """\
 The brief is one page of what you keep telling the agent, and of what sessions
 have learned. It opens every session, so that you need not say it again.
 A model keeps it up, with one call a session. It is sent your messages, the
-agent's reports and errors that recur, with secrets masked. Where may they go?
+agent's replies and errors that recur, with secrets masked. Where may they go?
 """
 _WRITERS = {
     "claude": "Recommended. To {model}, through your own `claude` CLI and its plan.",
     "api": "To {model}, through the Anthropic API. Billed to ANTHROPIC_API_KEY.",
     "openai": "To a model on your own machine (Ollama, llama.cpp, LM Studio), or any service "
     "like them. First set `endpoint` and `model` in config.toml.",
-    "rules": "To nobody. The brief then changes only when you type /brief in a session.",
+    "rules": "No model. The brief then changes only when you type /brief in a session.",
 }
 
 

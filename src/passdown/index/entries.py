@@ -77,7 +77,7 @@ class Entries:
         missing = f"No entry has the id {prefix!r}. `passdown list --all` shows the ids."
         found = self._named(prefix := prefix.strip().lower(), search=True)
         if prefix.startswith("e-"):
-            missing = f"A quotation cannot be changed. `passdown forget {prefix}` erases it."
+            missing = f"An excerpt cannot be changed. `passdown forget {prefix}` erases it."
         ids.unique(prefix, (name for name, _, _ in found), missing)
         return found[0][1]
 

@@ -107,7 +107,7 @@ class JsonHooks(Installer):
         for failure in filter(None, results):
             yield fault(f"{name}'s {results[failure]} hook fails: {failure}", RUN_INIT)
         if installed and not any(results):
-            fact = f"{count(len(installed), 'hook')} of {name} passed a trial run"
+            fact = f"{agent.title}'s {count(len(installed), 'hook')} passed doctor's test"
             yield Finding("hooks", "ok", fact)
 
     def try_out(self) -> str:
