@@ -45,9 +45,7 @@ def answers(machine):
 def test_another_machine_gives_the_same_answers(old, new):
     fill(old)
     said = old.send(new)
-    assert (
-        said == "Imported 5 logs, 4 records, 1 line of the brief, 1 wall, 1 guard.\n"
-    )
+    assert said == "Imported 5 logs, 4 records, 1 line of the brief, 1 wall, 1 guard.\n"
     assert (found := answers(new)) == answers(old)
     assert all(part in "".join(found) for part in (GOTCHA, HABIT, "deny", "--names", "never use"))
 
