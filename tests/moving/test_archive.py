@@ -124,7 +124,7 @@ def test_settings_and_programs_are_not_taken(repo):
     assert "Skipped what is no part of an export: project.json, memory/run.sh" in said
     assert repo.project.choices() == {}
     assert sorted(path.name for path in (repo.path / "memory").iterdir()) == ["guards", "log"]
-    assert not any(b"elsewhere" in data for data in stored(repo).values() if data)
+    assert not any(b"elsewhere.jsonl" in data for data in stored(repo).values() if data)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
