@@ -47,7 +47,8 @@ def test_a_request_holds_no_tool_output_but_the_error_of_a_failure_that_recurs(r
             made.bash("make unlock", "private output").say("Gotcha: locks -- Fix: unlock"),
         )
     request = repo.run("brief", "--request")
-    assert request.count("zebra lock") == 1 and "Then ran: make unlock" in request
+    first, second = request.split("## Session of 2026-04-02")
+    assert "zebra" not in first and "zebra lock" in second and "Then ran: make unlock" in second
     assert "noise of" not in request and "private output" not in request
     assert "\n[e-00000000]" not in request and request.count("</new>") == 1
     assert label(request, "confirmed gotcha").startswith("g-")

@@ -61,7 +61,7 @@ def test_an_agent_with_another_state_folder_keeps_its_guards_and_doctor_names_it
 )
 def test_a_setting_that_turns_hooks_off_is_a_fault(repo, agent, place, text):
     repo.run("init", "--agent", agent)
-    starts = {"/": os.environ["PASSDOWN_ETC"] + "/", "~": AGENTS[agent].home(""), ".": "."}
+    starts = {"/": os.environ["PASSDOWN_ETC"] + "/", "~": AGENTS[agent].home() + "/", ".": "."}
     path = repo.write(starts[place[0]] + place[1:], text)
     level, said = finding(repo, code=1)
     assert level == "fault" and path.name in said and health(repo) == "errors"
