@@ -174,3 +174,13 @@ def test_a_damaged_file_takes_the_full_path_and_is_made_again(gated):
         path.write_bytes(damage)
         assert "deny" in installed(gated, payload(gated, "PreToolUse", command="git push --force"))
         warm(gated)
+
+
+def test_a_wall_with_a_long_error_stops_only_its_own_program_at_the_gate(gated):
+    error = "error: cannot load the packages, as " + "the named files are elsewhere and " * 9
+    failed = Transcript(gated).bash("go-lint run", f"Exit code 1\n{error}", failed=True)
+    gated.run("capture", failed.bash("go-lint run --all", "fine"))
+    warm(gated)
+    assert verdict(payload(gated, "PostToolUse", command="make | tail", output="ok")) == "idle"
+    own = payload(gated, "PostToolUse", command="go-lint run | tail", output=error)
+    assert verdict(own) == "full"

@@ -135,7 +135,8 @@ def signs(index: Index, project: Project) -> list[tuple[list[str], list[str]]]:
             continue
         names = {errors.key([name]): name for name in command.replace("/", " ").split()}
         programs = [names.get(hashed, "") for hashed in wall.programs] if wall else []
-        if matching.is_shells(key, error) or not all(map(str.isalnum, programs)):
+        plain = (name.replace("-", "").replace("_", "").isalnum() for name in programs)
+        if matching.is_shells(key, error) or not all(plain):
             programs = []
         found.append((programs, matching.sign(key, error, command)))
     return found
