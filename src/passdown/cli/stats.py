@@ -79,7 +79,7 @@ def _despite(times: int | None) -> str:
 
 
 def _walls(rows: Rows, met: int) -> Iterator[str]:
-    came_back = f"{count(len(rows), 'error')} came back in a later session, of {met:,} seen"
+    came_back = f"{len(rows):,} of {count(met, 'error')} came back in a later session"
     yield screen.title("Walls met again", came_back if met else "no failing command has come back")
     about = [f"last on {row['last']}{_since_warning(row['since_warning'])}" for row in rows]
     yield from _listed(rows, "sessions", "session", about)

@@ -24,7 +24,7 @@ def require() -> None:
     if not find_spec("mcp"):
         raise PassdownError(
             "The MCP server needs the `mcp` extra. In passdown's checkout, run: "
-            "pipx install --force '.[mcp]'"
+            "pipx install --force '.[mcp]'\nIf you did not use pipx, see docs/install.md."
         )
 
 

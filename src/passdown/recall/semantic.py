@@ -24,7 +24,8 @@ try:
 except ImportError as missing:
     raise PassdownError(
         f"--semantic needs {missing.name}, from the extra passdown[semantic]. "
-        "In passdown's checkout, run: pipx install --force '.[semantic]'"
+        "In passdown's checkout, run: pipx install --force '.[semantic]'\n"
+        "If you did not use pipx, see docs/install.md."
     ) from None
 
 Array = NDArray[np.float32]
