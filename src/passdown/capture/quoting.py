@@ -12,6 +12,8 @@ from passdown.logs.document import Document
 from passdown.logs.session import untouched
 from passdown.redaction.scrub import Scrubber
 
+TITLE = "In the user's words"  # of a session's private log
+
 
 def may_quote(project: Project) -> bool:
     chosen = config.load(project).quote_prompts
@@ -50,7 +52,7 @@ def keep_apart(
     document.remove([entry for entry in dead if untouched(entry, session.id)])
     if new and not document.text:
         files.touch(str(path))
-        document.begin(started, {"session": session.id}, title="In the user's words")
+        document.begin(started, {"session": session.id}, title=TITLE)
     document.add(new)
     if new or dead:
         document.save()

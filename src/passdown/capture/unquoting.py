@@ -86,7 +86,7 @@ def _move(project: Project, ledger: Ledger, document: Document) -> None:
         files.touch(private.path)
         started = moment(meta.get("started")) or datetime.now().astimezone()
         kept = {key: meta.get(key, "") for key in ("session", "author", "branch")}
-        private.begin(started, kept, title="Rules")
+        private.begin(started, kept, title=quoting.TITLE)
     there = {entry.id for entry in private.log.entries}
     private.add([entry for entry in moving if entry.id not in there])
     private.save()

@@ -143,3 +143,8 @@ def _read(project: Project, path: str, found: dict[str, str], use: Callable[[Exc
         db.row_factory = sqlite3.Row
         db.execute("BEGIN")
         return use(Excerpts(db, places.folder(project)))
+
+
+def catch_up(project: Project) -> None:
+    """Index the new records now, so that the next search need not."""
+    read(project, lambda _: None)

@@ -49,7 +49,7 @@ class Captures:
             finally:  # the model-free logs are written even if the user refuses the model's
                 if not dry_run:
                     self._after_change({})
-                    self._index_records()
+                    excerpts.catch_up(self._project)
 
     def waiting(self) -> list[str]:
         from passdown.capture import model_free
@@ -60,14 +60,10 @@ class Captures:
         """Do what hooks have queued. Nobody is watching, so an error is kept for the next start."""
         try:
             background.work(self._project, lambda: self._after_change({}))
-            self._index_records()
+            excerpts.catch_up(self._project)
             if news.writer(self._project) != NO_MODEL:
                 from passdown.memory.brief import Brief
 
                 Brief(self._project, self._after_change).update_unattended()
         except Exception as failure:
             journal.fail(self._project, "Background work", failure)
-
-    def _index_records(self) -> None:
-        """Now, so that the next search need not."""
-        excerpts.read(self._project, lambda _: None)

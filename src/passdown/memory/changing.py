@@ -241,7 +241,7 @@ class Changing(Reading):
             return importing.look_at(self._project, os.fspath(path))
         moved = importing.bring(self._project, os.fspath(path))
         self._after_change({})
-        excerpts.read(self._project, lambda _: None)  # now, so that the next search need not
+        excerpts.catch_up(self._project)
         return moved
 
     @property
